@@ -1,0 +1,1 @@
+"""Author profiling and document dating with syntactic n-grams."""

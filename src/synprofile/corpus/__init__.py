@@ -1,0 +1,1 @@
+"""Authors, documents and labels, and a reader for each format."""

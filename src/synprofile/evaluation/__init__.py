@@ -1,0 +1,1 @@
+"""Measures, cross-validation and confidence intervals."""

@@ -1,0 +1,1 @@
+"""Syntactic and surface n-grams, weighting and chi-square selection."""

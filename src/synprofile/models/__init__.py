@@ -1,0 +1,1 @@
+"""Learners, the Profiler, the Dater and their storage."""

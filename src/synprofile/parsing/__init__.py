@@ -1,0 +1,1 @@
+"""Dependency trees and the parsers that make them."""

@@ -1,0 +1,1 @@
+"""PAN XML, tables and HTML pages."""

@@ -1,0 +1,1 @@
+"""Normalising, tokens, language and statistics of raw text."""
