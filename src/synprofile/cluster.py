@@ -1,0 +1,77 @@
+"""The Dask side of `workers.run`. Importing this needs the `dask` extra."""
+
+import pickle
+import uuid
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import Any
+
+from synprofile.errors import SynprofileError
+
+try:
+    import cloudpickle
+    from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+    from distributed.comm import CommClosedError
+except ImportError:
+    raise SynprofileError("--scheduler needs Dask: pip install 'synprofile[dask]'") from None
+
+CONNECT_SECONDS = 10.0
+WORKER_SECONDS = 60.0
+
+
+class _Function(WorkerPlugin):
+    """The scheduler hands a plugin to every worker once, also to those that join or restart later."""
+
+    def __init__(self, pickled: bytes) -> None:
+        self.pickled = pickled
+
+    @cached_property
+    def function(self) -> Callable[[Any], Any]:
+        return pickle.loads(self.pickled)
+
+
+@contextmanager
+def dask_pool(function: Callable[[Any], Any], address: str) -> Iterator[Any]:
+    """A `workers.Pool`. Dask itself reruns the items of a worker that dies."""
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise SynprofileError(f"{address}: no Dask scheduler answers there; check --scheduler") from error
+    name = f"synprofile-{uuid.uuid4().hex}"
+
+    def submit(item: Any) -> Any:
+        # Pickled, or Dask would search the item for its own keys and collections.
+        return client.submit(_call, name, cloudpickle.dumps(item), pure=False)
+
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError:
+            raise SynprofileError(
+                f"{address}: the cluster has no workers; run `dask worker {address}`"
+            ) from None
+        try:
+            client.register_plugin(_Function(cloudpickle.dumps(function)), name=name)
+            workers = len(client.nthreads())
+            yield submit, lambda: workers
+        except KilledWorker as error:
+            raise SynprofileError(
+                f"{address}: one item keeps killing workers; give them more memory"
+            ) from error
+        except (CancelledError, CommClosedError) as error:
+            raise SynprofileError(f"{address}: lost the connection to the Dask scheduler") from error
+        finally:
+            if client.status == "running":
+                with suppress(OSError, ValueError):
+                    client.unregister_worker_plugin(name)
+
+
+def _call(name: str, item: bytes) -> Any:
+    plugin: Any = get_worker().plugins[name]
+    return _THREAD.submit(lambda: plugin.function(pickle.loads(item))).result()
+
+
+_THREAD = ThreadPoolExecutor(1)
+"""A Dask worker may have many threads, but the function has its process to itself, as in a local pool."""

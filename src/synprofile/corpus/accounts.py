@@ -1,0 +1,25 @@
+"""Splitting a file's posts by account."""
+
+from collections.abc import Iterable, Iterator
+
+from synprofile.corpus.author import Author, Failure
+from synprofile.corpus.files import InputError
+from synprofile.corpus.posts import OWN, Post, build_author
+
+
+def split_by_author(posts: Iterable[Post], source: object, default_id: str) -> Iterator[Author | Failure]:
+    """Authors in order of appearance. A file that names none is one author, `default_id`."""
+    groups: dict[str, list[Post]] = {}
+    for post in posts:
+        groups.setdefault(post.author.casefold(), []).append(post)
+    nameless = groups.pop("", [])
+    if not groups:
+        yield build_author(default_id, nameless, source)
+        return
+    if orphans := sum(post.kind == OWN and bool(post.text.strip()) for post in nameless):
+        yield Failure(str(source), f"left out {orphans} of its posts, which name no author while others do")
+    for group in groups.values():
+        try:
+            yield build_author(group[0].author, group, source)
+        except InputError as error:
+            yield error.failure

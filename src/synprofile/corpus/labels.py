@@ -1,0 +1,92 @@
+"""From a column of cells to label values: classes or numbers, with PAN's labels in one spelling."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from synprofile.corpus.files import InputError
+
+TRAITS = ("extroverted", "stable", "agreeable", "conscientious", "open")
+GENDERS = {"f": "female", "female": "female", "m": "male", "male": "male"}
+AGE_GROUP = re.compile(r"([0-9]+|xx) ?[-–] ?([0-9]+|xx)", re.IGNORECASE)
+
+_GAP = re.compile(
+    r"|[-–?.]|n/?a|nan|null|xx|xx-xx|#(n/a|div/0!|value!|ref!|name\?|num!|null!)", re.IGNORECASE
+)
+_NUMBER_GAPS = ("none", "unknown", "missing")
+_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?", re.IGNORECASE)
+_GROUPED = r"[-+]?[1-9][0-9]{0,2}([%s][0-9]{3})+(%s[0-9]+)?"
+_WITH_POINT = re.compile(_GROUPED % (", '", r"\."))
+_WITH_COMMA = re.compile(_GROUPED % (". '", ","))
+
+
+def is_gap(cell: str) -> bool:
+    return bool(_GAP.fullmatch(cell))
+
+
+def label_values(name: str, cells: Mapping[int, str], source: object) -> dict[int, str | float]:
+    """A column's known values. Both the cells and the values are by line."""
+    known = {line: unicodedata.normalize("NFC", cell) for line, cell in cells.items() if not is_gap(cell)}
+    if name == "gender":
+        # PAN19 repeats `bot` in the gender column.
+        lowered = {line: cell.lower() for line, cell in known.items()}
+        return {
+            line: GENDERS.get(cell, cell) for line, cell in lowered.items() if cell not in ("bot", "unknown")
+        }
+    if name == "age_group":
+        return {line: AGE_GROUP.sub(r"\1-\2", cell.lower()) for line, cell in known.items()}
+    candidates = {line: cell for line, cell in known.items() if cell.lower() not in _NUMBER_GAPS}
+    readings = [{line: _number(cell, mark) for line, cell in candidates.items()} for mark in ".,"]
+    numeric = sum(any(reading[line] is not None for reading in readings) for line in candidates)
+    if name not in TRAITS and 2 * numeric < max(len(candidates), 1):
+        spelling = usual_spellings(known.values())
+        return {line: spelling[cell] for line, cell in known.items()}
+    numbers = _one_reading(name, candidates, readings, source)
+    if name not in TRAITS and set(numbers.values()) <= {0, 1}:
+        return {line: str(int(number)) for line, number in numbers.items()}
+    return dict(numbers)
+
+
+def usual_spellings(classes: Iterable[str]) -> dict[str, str]:
+    """For each class, the commonest of the spellings that differ from it only in letter case."""
+    counts = Counter(classes)
+    usual: dict[str, str] = {}
+    for spelling in sorted(counts, key=lambda spelling: (-counts[spelling], spelling)):
+        usual.setdefault(spelling.casefold(), spelling)
+    return {spelling: usual[spelling.casefold()] for spelling in counts}
+
+
+def _number(cell: str, mark: str) -> float | None:
+    """The cell's value if `mark` is its decimal mark."""
+    text = unicodedata.normalize("NFKC", cell).replace("−", "-")
+    if (_WITH_POINT if mark == "." else _WITH_COMMA).fullmatch(text):
+        text = re.sub(f"[^-0-9{mark}]", "", text)
+    if mark == "," and "." in text:
+        return None
+    text = text.replace(mark, ".")
+    return float(text) if _NUMBER.fullmatch(text) and math.isfinite(float(text)) else None
+
+
+def _one_reading(
+    name: str, cells: Mapping[int, str], readings: list[dict[int, float | None]], source: object
+) -> dict[int, float]:
+    """Each cell's number. `1,234` takes the decimal mark of the other cells, and `1.234` defaults to a point."""
+    with_point, with_comma = readings
+    needs_point, needs_comma = None in with_comma.values(), None in with_point.values()
+    numbers = {}
+    for line, cell in cells.items():
+        point, comma = with_point[line], with_comma[line]
+        if point is not None and comma is not None and point != comma:
+            if needs_point == needs_comma and (needs_comma or "," in cell):
+                cause = f"line {line}: {name} {cell!r} could be {point:g} or {comma:g}"
+                raise InputError(source, f"{cause}; use a decimal point and no thousands separator")
+            point = None if needs_comma else point
+        number = comma if point is None else point
+        if number is None:
+            cause = f"line {line}: {name} {cell!r} is not a number"
+            remedy = "" if name in TRAITS else ", or name all classes with words"
+            raise InputError(source, f"{cause}; correct it or leave the cell empty{remedy}")
+        numbers[line] = number
+    return numbers

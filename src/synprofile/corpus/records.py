@@ -1,0 +1,59 @@
+"""JSON and JSON Lines files, and reaching into records whose shape can't be trusted."""
+
+import json
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from synprofile.corpus.files import InputError, open_text, read_text
+
+
+def parse_json(text: str, source: object) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(source, f"malformed JSON: {error}") from None
+
+
+def read_records(path: Path, broken_lines: list[int]) -> Iterator[Any]:
+    """The file's value, or its value on each line. Lines that aren't JSON are added to `broken_lines`."""
+    with open_text(path) as file:
+        lines = ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
+        first, second = next(lines, None), next(lines, None)
+        if not first:
+            raise InputError(path, "the file is empty")
+        if not second or not (_is_whole(first[1]) or _is_whole(second[1]) and first[1].lstrip()[0] != "["):
+            yield parse_json(read_text(path), path)
+            return
+        for number, line in chain([first, second], lines):
+            try:
+                yield json.loads(line)
+            except (ValueError, RecursionError):
+                broken_lines.append(number)
+
+
+def _is_whole(line: str) -> bool:
+    return line.strip()[0] + line.strip()[-1] in ("{}", "[]", '""') and not line[0].isspace()
+
+
+def dig(record: Any, *keys: str) -> Any:
+    """`record[key][key]...`, or None where the way ends."""
+    for key in keys:
+        record = record.get(key) if isinstance(record, dict) else None
+    return record
+
+
+def first_string(record: Any, *paths: str) -> str | None:
+    """The first string, or whole number, that is found at one of the dotted paths."""
+    for path in paths:
+        value = dig(record, path) if "." not in path else dig(record, *path.split(".")) or dig(record, path)
+        if isinstance(value, str):
+            return value
+        if type(value) is int or isinstance(value, float) and value.is_integer():
+            return str(int(value))
+    return None
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
