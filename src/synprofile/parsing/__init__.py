@@ -1,1 +1,58 @@
 """Dependency trees and the parsers that make them."""
+
+from functools import cache as memoised
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from synprofile.errors import SynprofileError
+
+if TYPE_CHECKING:
+    from synprofile.parsing.trees import Parser
+
+BUNDLED_LANGUAGES = ("en", "es", "it", "nl")
+
+
+def load_parser(source: str, lang: str, *, cache: bool = False) -> "Parser":
+    """The parser for a language, loaded once in each process.
+
+    `source` is "bundled", "stanza" for Stanza's published models, or the path of a Stanza folder.
+    With `cache`, the trees of raw texts are kept on disk and used again.
+    """
+    parser = _load(str(source), lang)
+    if cache:
+        from synprofile.parsing.cache import CachedParser
+
+        return CachedParser(parser)
+    return parser
+
+
+def prepare(source: str, lang: str) -> None:
+    """Check that the source has the language, downloading it if the source is "stanza".
+
+    This loads no model, so it is safe to call before worker processes start.
+    """
+    if source == "bundled":
+        if lang not in BUNDLED_LANGUAGES:
+            raise SynprofileError(
+                f"no bundled parser for the language {lang!r}, only for {', '.join(BUNDLED_LANGUAGES)}; "
+                "use --parser stanza, --parser DIR or CoNLL-U input"
+            )
+    else:
+        from synprofile.parsing.stanza_folder import find_models
+
+        find_models(None if source == "stanza" else Path(source), lang)
+
+
+@memoised
+def _load(source: str, lang: str) -> "Parser":
+    if source == "bundled":
+        from synprofile.parsing.compact import CompactParser
+        from synprofile.resources import bundled
+
+        prepare(source, lang)
+        return CompactParser(bundled("parsers", lang), lang)
+
+    from synprofile.parsing.stanza_folder import find_models
+    from synprofile.parsing.stanza_pipeline import StanzaParser
+
+    return StanzaParser(find_models(None if source == "stanza" else Path(source), lang))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,31 @@ RELATIONS = tuple(
     expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis punct reparandum root
     vocative xcomp""".split()  # noqa: SIM905
 )
+
+# With the names that version 1 of Universal Dependencies used, which older parsers still write.
+_TAG_INDEX = {tag: index for index, tag in enumerate(TAGS)} | {"CONJ": TAGS.index("CCONJ")}
+_RENAMED = {
+    "dobj": "obj",
+    "nsubjpass": "nsubj",
+    "csubjpass": "csubj",
+    "auxpass": "aux",
+    "mwe": "fixed",
+    "name": "flat",
+    "foreign": "flat",
+    "neg": "advmod",
+    "remnant": "orphan",
+}
+_RELATION_INDEX = {name: RELATIONS.index(_RENAMED.get(name, name)) for name in (*RELATIONS, *_RENAMED)}
+
+
+def tag_index(tag: str) -> int | None:
+    """The tag's place in TAGS, or None if it is not a universal one."""
+    return _TAG_INDEX.get(tag)
+
+
+def relation_index(relation: str) -> int | None:
+    """The place in RELATIONS of the relation without its subtype, or None if it is not a universal one."""
+    return _RELATION_INDEX.get(relation.partition(":")[0].lower())
 
 
 @dataclass(frozen=True)
@@ -62,12 +87,48 @@ class Trees:
 
 
 def _gather(
-    offsets: NDArray[np.int64], chosen: NDArray[np.int64]
+    spans: NDArray[np.int64], chosen: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The members of the chosen spans, and the spans' offsets among them."""
-    sizes = offsets[chosen + 1] - offsets[chosen]
-    packed = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64)
-    return np.arange(packed[-1]) + np.repeat(offsets[chosen] - packed[:-1], sizes), packed
+    sizes = spans[chosen + 1] - spans[chosen]
+    packed = offsets(sizes)
+    return np.arange(packed[-1]) + np.repeat(spans[chosen] - packed[:-1], sizes), packed
+
+
+class Word(NamedTuple):
+    """One row of a tree, for sources that give their words one at a time."""
+
+    form: str
+    lemma: str
+    tag: int
+    head: int
+    rel: int
+
+
+def build_trees(texts: Sequence[Sequence[Sequence[Word]]]) -> Trees:
+    """Trees from texts of sentences of words."""
+    sentences = [sentence for text in texts for sentence in text]
+    words = [word for sentence in sentences for word in sentence]
+    index: dict[str, int] = {}
+    forms = np.array([index.setdefault(word.form, len(index)) for word in words], np.int32)
+    lemmas = np.array([index.setdefault(word.lemma, len(index)) for word in words], np.int32)
+    return Trees(
+        list(index),
+        forms,
+        lemmas,
+        np.array([word.tag for word in words], np.uint8),
+        np.array([word.rel for word in words], np.uint8),
+        np.array([word.head for word in words], np.int32),
+        offsets([len(sentence) for sentence in sentences]),
+        offsets([len(text) for text in texts]),
+    )
+
+
+def offsets(sizes: Sequence[int] | NDArray[np.integer]) -> NDArray[np.int64]:
+    """Where spans of these sizes start when laid end to end, and where the last one stops."""
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    starts[1:] = np.cumsum(sizes)
+    return starts
 
 
 class Parser(Protocol):
@@ -79,3 +140,6 @@ class Parser(Protocol):
 
     def parse(self, texts: Sequence[str]) -> Trees:
         """Trees with one text for each of `texts`."""
+
+    def parse_words(self, sentences: Sequence[Sequence[str]]) -> Trees:
+        """Trees for sentences that are already split into words, with one text for each."""
