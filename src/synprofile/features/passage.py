@@ -1,0 +1,75 @@
+"""Prepared text: what every feature family reads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from synprofile.features.keys import Keys, string_keys
+from synprofile.features.subtrees import Subtrees, enumerate_subtrees
+from synprofile.parsing.trees import RELATIONS, TAGS, Trees
+
+
+@dataclass(frozen=True)
+class Column:
+    """One string a token, as indexes into a table."""
+
+    strings: Sequence[str]
+    index: NDArray[np.integer]
+
+    @classmethod
+    def of(cls, tokens: Sequence[str]) -> "Column":
+        places = {token: place for place, token in enumerate(dict.fromkeys(tokens))}
+        return cls(list(places), np.fromiter(map(places.__getitem__, tokens), np.int32, len(tokens)))
+
+    @cached_property
+    def keys(self) -> Keys:
+        return string_keys(self.strings)[self.index]
+
+
+@dataclass
+class Passage:
+    """An author's posts, or the parts of a document, with their trees if they were parsed."""
+
+    texts: Sequence[str]
+    lang: str
+    parsed: Trees | None = None
+    repost_share: float = 0.0
+    _columns: dict[tuple[str, bool], Column] = field(default_factory=dict, repr=False)
+    _subtrees: Subtrees | None = field(default=None, repr=False)
+
+    @property
+    def trees(self) -> Trees:
+        if self.parsed is None:
+            raise ValueError("this feature needs parsed text")
+        return self.parsed
+
+    @cached_property
+    def length(self) -> int:
+        """In words between spaces."""
+        return sum(len(text.split()) for text in self.texts)
+
+    def select(self, texts: Sequence[int]) -> "Passage":
+        trees = None if self.parsed is None else self.parsed.select(texts)
+        return Passage([self.texts[i] for i in texts], self.lang, trees, self.repost_share)
+
+    def column(self, attribute: str, lowercase: bool = False) -> Column:
+        """The `word`, `lemma`, `pos` or `rel` of every parsed word."""
+        if (attribute, lowercase) not in self._columns:
+            trees = self.trees
+            if attribute == "pos":
+                column = Column(TAGS, trees.tag)
+            elif attribute == "rel":
+                column = Column(RELATIONS, trees.rel)
+            else:
+                strings = [string.lower() for string in trees.strings] if lowercase else trees.strings
+                column = Column(strings, trees.word if attribute == "word" else trees.lemma)
+            self._columns[attribute, lowercase] = column
+        return self._columns[attribute, lowercase]
+
+    def subtrees(self, largest: int) -> Subtrees:
+        if self._subtrees is None or len(self._subtrees.bounds) <= largest:
+            self._subtrees = enumerate_subtrees(self.trees.parents(), largest)
+        return self._subtrees
