@@ -72,7 +72,7 @@ def _number(cell: str, mark: str) -> float | None:
 def _one_reading(
     name: str, cells: Mapping[int, str], readings: list[dict[int, float | None]], source: object
 ) -> dict[int, float]:
-    """Each cell's number. `1,234` takes the decimal mark of the other cells, and `1.234` defaults to a point."""
+    """Each cell's number. Other cells settle `1,234` and `1.234`; failing that, a point is decimal."""
     with_point, with_comma = readings
     needs_point, needs_comma = None in with_comma.values(), None in with_point.values()
     numbers = {}

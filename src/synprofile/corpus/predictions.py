@@ -52,7 +52,7 @@ def _value(name: str, value: str, path: Path) -> str | float:
 
 
 def _find_numbers(predictions: list[Labels]) -> None:
-    """As in a truth table, a label of the user's own is a number if all its values are, and not just 0 or 1."""
+    """As in a truth table, an own label is a number if all its values are, and not just 0 or 1."""
     for name in {name for labels in predictions for name in labels} - {"gender", "age_group", *TRAITS}:
         holders = [labels for labels in predictions if name in labels]
         values = {str(labels[name]) for labels in holders}
