@@ -1,11 +1,12 @@
 """The Dask side of `workers.run`. Importing this needs the `dask` extra."""
 
 import pickle
+import time
 import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from synprofile.errors import SynprofileError
@@ -45,6 +46,10 @@ def dask_pool(function: Callable[[Any], Any], address: str) -> Iterator[Any]:
         # Pickled, or Dask would search the item for its own keys and collections.
         return client.submit(_call, name, cloudpickle.dumps(item), pure=False)
 
+    @lru_cache(1)
+    def workers_at(second: int) -> int:
+        return max(1, len(client.nthreads()))
+
     with client:
         try:
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
@@ -54,8 +59,7 @@ def dask_pool(function: Callable[[Any], Any], address: str) -> Iterator[Any]:
             ) from None
         try:
             client.register_plugin(_Function(cloudpickle.dumps(function)), name=name)
-            workers = len(client.nthreads())
-            yield submit, lambda: workers
+            yield submit, lambda: workers_at(int(time.monotonic()))
         except KilledWorker as error:
             raise SynprofileError(
                 f"{address}: one item keeps killing workers; give them more memory"

@@ -25,6 +25,8 @@ PATIENCE = 3.0
 """...unless they turn out to take longer than this many seconds."""
 LOOK_AHEAD = 8
 """Items in flight, for each worker."""
+BAR_DELAY = 2.0
+"""Seconds of work before a progress bar shows."""
 
 _THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR", "RAYON")
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in _THREAD_VARIABLES} | {"VECLIB_MAXIMUM_THREADS": "1"}
@@ -61,7 +63,7 @@ def run(
 
 def usable_cores() -> int:
     """The cores that this process may use, under its CPU affinity and its container's quota."""
-    from joblib import cpu_count
+    from loky import cpu_count
 
     return int(cpu_count())
 
@@ -145,7 +147,7 @@ def _with_progress(
             return
         from tqdm import tqdm
 
-        with tqdm(total=total, desc=description, unit=unit, delay=2, leave=False) as bar:
+        with tqdm(total=total, desc=description, unit=unit, delay=BAR_DELAY, leave=False) as bar:
             for result in results:
                 bar.update()
                 yield result

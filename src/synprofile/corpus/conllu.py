@@ -13,7 +13,8 @@ _ID = re.compile(r"([0-9]+)(?:([-.])([0-9]+))?")
 def read_conllu(path: Path) -> Author:
     content = read_text(path)
     posts: list[str] = []
-    stated, tokens, covered = "", [], 0
+    tokens: list[str] = []
+    stated, covered = "", 0
     for number, line in enumerate([*content.split("\n"), ""], 1):
         if not line.strip():
             if tokens:

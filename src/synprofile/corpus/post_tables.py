@@ -8,7 +8,7 @@ from synprofile.corpus.accounts import split_by_author
 from synprofile.corpus.author import Author, Failure
 from synprofile.corpus.files import InputError
 from synprofile.corpus.options import ReadOptions
-from synprofile.corpus.posts import LIKE, MESSAGE, OWN, REPOST, Post
+from synprofile.corpus.posts import LIKE, MESSAGE, OWN, REPOST, Post, marks_repost
 from synprofile.corpus.tables import column_name, read_table
 
 # In each list of names, the first group that a table has anything of is the one that counts.
@@ -32,16 +32,14 @@ _AUTHOR = (
     + ("gebruiker", "participant", "participant_id", "respondent", "person", "speaker", "writer", "name"),
 )
 _TWARC_REPOST = "referenced_tweets_retweeted_id"
-_REPOST = (_TWARC_REPOST, "retweet", "is_retweet", "isretweet", "retweet_id", "retweeted_status_id")
-_REPOST += ("retweeted_status_id_str", "retweeted_status", "retweetedtweet", "repost", "is_repost")
+_REPOST = [_TWARC_REPOST, "retweet", "is_retweet", "isretweet", "retweet_id", "retweeted_status_id"]
+_REPOST += ["retweeted_status_id_str", "retweeted_status", "retweetedtweet", "repost", "is_repost"]
 _KIND = ("type", "tweet_type", "post_type", "referenced_tweets", "referenced_tweets_type")
 _KINDS = (
     (re.compile(r"(retweet|repost)(ed)?|.*['\"]retweeted['\"].*", re.IGNORECASE), REPOST),
     (re.compile(r"liked?|favou?rited?", re.IGNORECASE), LIKE),
     (re.compile(r"dm|direct[ _]message", re.IGNORECASE), MESSAGE),
 )
-_NO = {"", "0", "0.0", "f", "n", "no", "nee", "false", "falso", "onwaar", "falsch", "faux", "-", "[]", "{}"}
-_NO |= {"na", "n/a", "nan", "none", "null", "<na>"}
 _COUNT = re.compile(r"[2-9](\.0)?|[1-9][0-9]{1,5}(\.0)?")
 _ROUNDED_ID = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+")
 
@@ -91,7 +89,7 @@ def _kinds(columns: dict[str, list[str]], size: int) -> list[str]:
         elif name in ("retweet", "repost") and any(map(_COUNT.fullmatch, values)):
             continue  # How often others passed the post on.
         else:
-            marks = {value: REPOST for value in values if value.lower() not in _NO}
+            marks = {value: REPOST for value in values if marks_repost(value)}
         if marks:
             kinds = [marks.get(cell, kind) for cell, kind in zip(cells, kinds, strict=True)]
     return kinds

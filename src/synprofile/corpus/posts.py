@@ -23,6 +23,8 @@ MESSAGE = "direct messages"
 _ESCAPED_AMPERSAND = re.compile(r"&(?:amp;)+")
 _ESCAPE = re.compile(r"&(?:#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|(\w+;))")
 _NO_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
+_NO = {"", "0", "0.0", "f", "n", "no", "nee", "false", "falso", "onwaar", "falsch", "faux", "-", "[]"}
+_NO |= {"na", "n/a", "nan", "none", "null", "<na>"}
 
 
 class Post(NamedTuple):
@@ -51,6 +53,11 @@ def _unescape(match: re.Match[str]) -> str:
 
 def is_repost(text: str) -> bool:
     return text.startswith("RT @")
+
+
+def marks_repost(value: object) -> bool:
+    """Whether a field such as `retweet` or `retweeted_status_id` says yes, in any tool's spelling."""
+    return isinstance(value, dict) or str(value).lower() not in _NO
 
 
 def build_author(id: str, posts: Iterable[Post], source: object) -> Author:

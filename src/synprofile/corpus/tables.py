@@ -6,7 +6,7 @@ import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,7 +41,7 @@ def column_name(cell: str) -> str:
 def read_table(path: Path, key_columns: Iterable[str]) -> Table:
     """The table whose header holds one of `key_columns`, without titles, empty rows or a total.
 
-    Each separator, or each sheet, is tried, and the one with the widest such header wins.
+    Each separator, or each sheet, is tried, and the header that heads the most cells wins.
     """
     keys = set(key_columns)
     readings = _sheets(path) if path.suffix.lower() == ".xlsx" else _separations(path)
@@ -49,18 +49,34 @@ def read_table(path: Path, key_columns: Iterable[str]) -> Table:
     if not any(heads):
         raise InputError(path, "the file is empty")
     headers = [
-        (row, read)
+        (_coverage(head[place:]), head[place], read)
         for head, read in zip(heads, readings, strict=True)
-        for row in head
-        if keys.intersection(map(column_name, row.cells))
+        for place in range(len(head))
+        if _is_header(head, place, keys)
     ]
     if headers:
-        header, read = max(headers, key=lambda candidate: _width(candidate[0]))
+        _, header, read = max(headers, key=lambda candidate: candidate[0])
         columns = list(map(column_name, header.cells))
         body = (row for row in read(False) if row.line > header.line)
         return Table(columns, _without_total(_fitted(body, columns, path)))
     split = [sum(_width(row) > 1 for row in head) for head in heads]
-    return Table(None, _without_total(readings[split.index(max(split))](False)))
+    rows = readings[split.index(max(split))](False)
+    return Table(None, _without_total(dropwhile(lambda row: any(split) and _width(row) == 1, rows)))
+
+
+def _is_header(head: list[Row], place: int, keys: set[str]) -> bool:
+    """A row that names a key column, unless it is a row of data in which, say, the type is `tweet`."""
+    row = head[place]
+    named = {(column, cell) for column, cell in enumerate(row.cells) if column_name(cell) in keys}
+    if not named or not any(_width(earlier) >= _width(row) for earlier in head[:place]):
+        return bool(named)
+    repeated = any(named & set(enumerate(other.cells)) for other in head if other is not row)
+    return not repeated and not any(map(str.isdigit, row.cells))
+
+
+def _coverage(rows: list[Row]) -> int:
+    """How many cells the first row would head."""
+    return _width(rows[0]) * sum(len(row.cells) == len(rows[0].cells) for row in rows)
 
 
 Reading = Callable[[bool], Iterator[Row]]
@@ -78,13 +94,16 @@ def _delimited(path: Path, separator: str, trial: bool) -> Iterator[Row]:
     with open_text(path) as file:
         lines: Iterable[str] = file
         if separator == ":::":
-            lines, separator = (line.replace(":::", "\t") for line in file), "\t"
+            lines, separator = (
+                (line.replace(":::", "\x1e") for line in file),
+                "\x1e",
+            )  # csv takes one character.
         quoted = True
         if separator in ("\t", _ONE_COLUMN) and not trial:
             quoted = _quotes_pair_up(path, separator)
-        quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+        quote = '"' if quoted else None
         reader = csv.reader(
-            lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=not trial
+            lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=not trial
         )
         line = 1
         try:
@@ -121,7 +140,9 @@ def _sheets(path: Path) -> list[Reading]:
         check_zip(path, archive.infolist())
     try:
         with reading(path), path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            return [reading_of(book.get_sheet_by_name(name)) for name in book.sheet_names]
+            return [
+                reading_of(book.get_sheet_by_name(name, load_merged_cells=False)) for name in book.sheet_names
+            ]
     except CalamineError as error:
         raise InputError(path, f"not a readable workbook ({error})") from None
 
@@ -133,7 +154,8 @@ def _cell(value: object) -> str:
 
 
 def _width(row: Row) -> int:
-    return sum(map(bool, row.cells))
+    """Up to the last cell that holds anything."""
+    return max(place for place, cell in enumerate(row.cells, 1) if cell)
 
 
 def _fitted(rows: Iterator[Row], columns: list[str], path: Path) -> Iterator[Row]:

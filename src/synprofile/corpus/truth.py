@@ -94,18 +94,18 @@ def read_truth(path: Path) -> list[TruthRow]:
     if repeated := [name for name in columns if name and columns.count(name) > 1]:
         raise InputError(path, f"has two columns named {repeated[0]}")
     cells = {name: {row.line: row.cells[place] for row in rows} for place, name in enumerate(columns)}
+    ids = next(cells[name] for name in _ID if name in cells)
+    if nameless := [line for line, id in ids.items() if not id]:
+        raise InputError(path, f"line {nameless[0]} has no id")
     ages = [cell for cell in cells.get("age", {}).values() if not is_gap(cell)]
     if "age_group" not in cells and any(map(AGE_GROUP.fullmatch, ages)):
         cells = {"age_group" if name == "age" else name: column for name, column in cells.items()}
     values = {name: label_values(name, cells[name], path) for name in cells if name not in _NOT_LABELS}
     if not values:
         raise InputError(path, "has no label column beside the id")
-    ids = next(cells[name] for name in _ID if name in cells)
     persons = next((cells[name] for name in _PERSON if name in cells), {})
     truth = []
     for line, id in ids.items():
-        if not id:
-            raise InputError(path, f"line {line} has no id")
         labels = {name: column[line] for name, column in values.items() if line in column}
         person = None if is_gap(persons.get(line, "")) else persons[line].casefold()
         truth.append(TruthRow(id, line, labels, person, language_code(cells.get("lang", {}).get(line, ""))))

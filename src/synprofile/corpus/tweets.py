@@ -3,7 +3,7 @@
 from typing import Any
 
 from synprofile.corpus.options import ReadOptions
-from synprofile.corpus.posts import LIKE, MESSAGE, OWN, REPOST, Post
+from synprofile.corpus.posts import LIKE, MESSAGE, OWN, REPOST, Post, marks_repost
 from synprofile.corpus.records import as_list, dig, first_string
 
 _TEXT = ("extended_tweet.full_text", "note_tweet.text", "full_text", "rawContent", "text", "content", "tweet")
@@ -50,7 +50,7 @@ class TweetReader:
         if text is None:
             return None
         references = as_list(tweet.get("referenced_tweets"))
-        repost = any(tweet.get(key) for key in _REPOST) or any(
+        repost = any(marks_repost(tweet[key]) for key in _REPOST if key in tweet) or any(
             dig(reference, "type") == "retweeted" for reference in references
         )
         return Post(text, REPOST if repost else OWN, author, first_string(tweet, "id_str", "id") or "")
