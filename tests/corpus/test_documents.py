@@ -44,7 +44,7 @@ def test_label_tables(table, expected, dated):
 @pytest.mark.parametrize(
     "label",
     ["1924", "1924-01-31", "1924/1/31", "31.01.1924", "1/31/1924", "31 Jan 1924", "January 31, 1924"]
-    + ["31 de enero de 1924", "1924-01-31 00:00:00", "1924-01-31T10:00:00Z", "19240131", "１９２４"],
+    + ["31 de enero de 1924", "1924-01-31 00:00:00", "1924-01-31T10:00:00Z", "19240131", "1.924", "１９２４"],
 )
 def test_a_date_gives_its_year(label):
     assert year_of(label) == 1924

@@ -200,6 +200,13 @@ def mastodon_zip(folder, tweets):
     return zipped(mastodon(folder, tweets))
 
 
+def mastodon_api(folder, tweets):
+    status = {"account": {"acct": "ann"}, "visibility": "public", "content": FOREIGN, "reblog": None}
+    statuses = [status | {"content": "<p>" + x(text).replace("\n", "<br>") + "</p>"} for text in tweets]
+    statuses += [status | {"visibility": "direct"}, status | {"reblog": {"content": FOREIGN}}]
+    return write(folder / "statuses.json", json.dumps(statuses))
+
+
 def bluesky(folder, tweets):
     other = {"author": {"handle": "bob"}, "record": {"text": FOREIGN}}
     feed = [
@@ -211,7 +218,7 @@ def bluesky(folder, tweets):
 
 
 FORMS = [pan15, pan16, pan18, x_archive, x_archive_zip, v1_lines, v1_array, v2_pages, snscrape, twarc_csv]
-FORMS += [semicolons, tabs, mastodon, mastodon_zip, bluesky, a_tweet_a_file, workbook]
+FORMS += [semicolons, tabs, mastodon, mastodon_zip, mastodon_api, bluesky, a_tweet_a_file, workbook]
 
 
 @pytest.mark.parametrize("form", FORMS)

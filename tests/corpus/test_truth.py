@@ -73,6 +73,16 @@ def test_a_workbook_labels_the_authors_of_one_table(write, tmp_path):
     ]
 
 
+def test_ids_and_classes_match_across_unicode_forms(write, tmp_path):
+    write("Jose\u0301.csv", "text\none")
+    write("posts.csv", "user,text\nZo\u00eb,one\nzoe\u0308,two")
+    write("truth.csv", "```csv\nid,party\njos\u00e9,Green\u00a0party\nZo\u00eb,Green party\n```")
+    assert [(author.posts, author.labels) for author in read_corpus([tmp_path])] == [
+        (["one"], {"party": "Green party"}),
+        (["one", "two"], {"party": "Green party"}),
+    ]
+
+
 def test_beside_a_truth_table_each_text_file_is_an_author(write, tmp_path):
     write("a.txt", "one\ntwo")
     write("b.txt", "three")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from synprofile.corpus.author import Author, Failure
 from synprofile.corpus.files import InputError
+from synprofile.corpus.names import fold
 from synprofile.corpus.posts import OWN, Post, build_author
 
 
@@ -11,7 +12,7 @@ def split_by_author(posts: Iterable[Post], source: object, default_id: str) -> I
     """Authors in order of appearance. A file that names none is one author, `default_id`."""
     groups: dict[str, list[Post]] = {}
     for post in posts:
-        groups.setdefault(post.author.casefold(), []).append(post)
+        groups.setdefault(fold(post.author), []).append(post)
     nameless = groups.pop("", [])
     if not groups:
         yield build_author(default_id, nameless, source)
@@ -20,6 +21,6 @@ def split_by_author(posts: Iterable[Post], source: object, default_id: str) -> I
         yield Failure(str(source), f"left out {orphans} of its posts, which name no author while others do")
     for group in groups.values():
         try:
-            yield build_author(group[0].author, group, source)
+            yield build_author(group[0].author.strip(), group, source)
         except InputError as error:
             yield error.failure

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from synprofile.corpus.author import Author
 from synprofile.corpus.files import InputError, read_text
+from synprofile.corpus.posts import clean
 
 _TEXT = re.compile(r"#\s*text\s*=(.*)")
 _ID = re.compile(r"([0-9]+)(?:([-.])([0-9]+))?")
@@ -18,7 +19,7 @@ def read_conllu(path: Path) -> Author:
     for number, line in enumerate([*content.split("\n"), ""], 1):
         if not line.strip():
             if tokens:
-                posts.append(stated or "".join(tokens).strip())
+                posts.append(clean(stated or "".join(tokens)))
             stated, tokens, covered = "", [], 0
         elif line.startswith("#"):
             if match := _TEXT.match(line):

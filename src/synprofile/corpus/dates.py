@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from synprofile.corpus.files import InputError
 from synprofile.corpus.labels import usual_spellings
+from synprofile.corpus.posts import clean
 
 _YEAR = "([12][0-9]{3})"
 _DAY = "[0-3]?[0-9]"
@@ -23,18 +24,19 @@ _DATES = [
         rf"{_ENGLISH_MONTH}[- ](?:{_DAY}(?:st|nd|rd|th)?,? )?{_YEAR}",
     )
 ]
-_NO_CENTURY = re.compile(r"[0-9]{5}(\.[0-9]+)?|[0-9]{1,2}([-/.])\w{1,3}\2[0-9]{2}")
-"""A spreadsheet's day number, or a date with a two-digit year."""
+_NO_CENTURY = re.compile(r"[0-9]{5}(\.[0-9]+)?|[0-9.,]+[eE]\+?[0-9]+|[0-9]{1,2}([-/.])\w{1,3}\2[0-9]{2}")
+"""A spreadsheet's day number or exponent, or a date with a two-digit year."""
+_GROUPED_YEAR = re.compile("^([12])[,. ]([0-9]{3})(?:[.,]0+)?$")
 _RANGE = re.compile(r"([0-9]{3,4}) ?[-–—] ?([0-9]{2,4})")
 
 
 def year_of(label: str) -> int | None:
-    label = unicodedata.normalize("NFKC", label)
+    label = _GROUPED_YEAR.sub(r"\1\2", unicodedata.normalize("NFKC", label))
     return next((int(match[1]) for pattern in _DATES if (match := pattern.fullmatch(label))), None)
 
 
 def period_name(label: str) -> str:
-    return _RANGE.sub(r"\1-\2", unicodedata.normalize("NFC", label))
+    return _RANGE.sub(r"\1-\2", clean(label))
 
 
 def periods(cells: Mapping[int, str]) -> dict[int, str]:

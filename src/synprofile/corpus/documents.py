@@ -1,6 +1,5 @@
 """Documents to date: a folder of text files with a label table, or with a subfolder a period."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from synprofile.corpus import dates
 from synprofile.corpus.author import Failure
 from synprofile.corpus.files import InputError, entries, read_text, require
 from synprofile.corpus.labels import is_gap
+from synprofile.corpus.names import fold
 from synprofile.corpus.tables import read_table
 
 _FILE = ("file", "filename", "file_name", "path", "document", "doc", "document_id", "doc_id", "id", "name")
@@ -111,7 +111,7 @@ def _from_table(labels: Path, files: dict[str, Path], folder: Path) -> dict[str,
 
 
 def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold().replace("\\", "/").removesuffix(".txt")
+    return fold(name).replace("\\", "/").removesuffix(".txt")
 
 
 def _rows(labels: Path) -> list[tuple[int, str, When]]:

@@ -8,7 +8,7 @@ from synprofile.corpus.accounts import split_by_author
 from synprofile.corpus.author import Author, Failure
 from synprofile.corpus.bluesky import feed_posts
 from synprofile.corpus.files import InputError, name_of
-from synprofile.corpus.mastodon import outbox_posts
+from synprofile.corpus.mastodon import outbox_posts, status_post
 from synprofile.corpus.options import ReadOptions
 from synprofile.corpus.posts import Post
 from synprofile.corpus.records import as_list, read_records
@@ -45,6 +45,8 @@ def _posts(records: Iterable[Any], tweets: TweetReader, depth: int = 0) -> Itera
             continue
         elif "orderedItems" in record:
             yield from outbox_posts(record)
+        elif "visibility" in record and "account" in record:
+            yield status_post(record)
         elif "feed" in record:
             yield from feed_posts(record)
         elif "post" in record and isinstance(record["post"], dict):

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from synprofile.corpus.files import InputError
+from synprofile.corpus.names import fold
+from synprofile.corpus.posts import clean
 
 TRAITS = ("extroverted", "stable", "agreeable", "conscientious", "open")
 GENDERS = {"f": "female", "female": "female", "m": "male", "male": "male"}
@@ -28,10 +30,10 @@ def is_gap(cell: str) -> bool:
 
 def label_values(name: str, cells: Mapping[int, str], source: object) -> dict[int, str | float]:
     """A column's known values. Both the cells and the values are by line."""
-    known = {line: unicodedata.normalize("NFC", cell) for line, cell in cells.items() if not is_gap(cell)}
+    known = {line: clean(cell) for line, cell in cells.items() if not is_gap(cell)}
     if name == "gender":
         # PAN19 repeats `bot` in the gender column.
-        lowered = {line: cell.lower() for line, cell in known.items()}
+        lowered = {line: fold(cell) for line, cell in known.items()}
         return {
             line: GENDERS.get(cell, cell) for line, cell in lowered.items() if cell not in ("bot", "unknown")
         }
@@ -54,8 +56,8 @@ def usual_spellings(classes: Iterable[str]) -> dict[str, str]:
     counts = Counter(classes)
     usual: dict[str, str] = {}
     for spelling in sorted(counts, key=lambda spelling: (-counts[spelling], spelling)):
-        usual.setdefault(spelling.casefold(), spelling)
-    return {spelling: usual[spelling.casefold()] for spelling in counts}
+        usual.setdefault(fold(spelling), spelling)
+    return {spelling: usual[fold(spelling)] for spelling in counts}
 
 
 def _number(cell: str, mark: str) -> float | None:

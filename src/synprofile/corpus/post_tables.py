@@ -7,6 +7,7 @@ from pathlib import Path
 from synprofile.corpus.accounts import split_by_author
 from synprofile.corpus.author import Author, Failure
 from synprofile.corpus.files import InputError
+from synprofile.corpus.names import fold
 from synprofile.corpus.options import ReadOptions
 from synprofile.corpus.posts import LIKE, MESSAGE, OWN, REPOST, Post, marks_repost
 from synprofile.corpus.tables import column_name, read_table
@@ -103,9 +104,9 @@ def _owners(columns: dict[str, list[str]], names: list[str], size: int, path: Pa
         return [""] * size
     names = sorted(names, key=lambda name: not all(columns[name]))
     owners = columns[names[0]]
-    folded = [owner.casefold() for owner in owners]
+    folded = [fold(owner) for owner in owners]
     for rival in names[1:]:
-        pairs = {(owner, cell.casefold()) for owner, cell in zip(folded, columns[rival], strict=True) if cell}
+        pairs = {(owner, fold(cell)) for owner, cell in zip(folded, columns[rival], strict=True) if cell}
         if not len(pairs) == len(dict(pairs)) == len({cell for _, cell in pairs}):
             cause = f"columns {names[0]} and {rival} name different authors"
             raise InputError(path, f"{cause}; choose with --author-column")

@@ -10,6 +10,7 @@ from synprofile.corpus.author import Author, Failure
 from synprofile.corpus.conllu import read_conllu
 from synprofile.corpus.files import InputError, entries, is_data, is_truth, require
 from synprofile.corpus.json_files import read_json
+from synprofile.corpus.names import fold
 from synprofile.corpus.options import DEFAULTS, ReadOptions
 from synprofile.corpus.pan import read_pan
 from synprofile.corpus.plain import read_text_file, read_text_folder
@@ -135,10 +136,10 @@ def _without_duplicates(results: Iterable[Author | Failure]) -> Iterator[Author 
     for result in results:
         if isinstance(result, Failure):
             yield result
-        elif (first := seen.get(result.id.casefold())) is not None:
+        elif (first := seen.get(fold(result.id))) is not None:
             yield Failure(result.source, f"duplicate author id {result.id!r}, which is also in {first}")
         else:
-            seen[result.id.casefold()] = result.source
+            seen[fold(result.id)] = result.source
             yield result
 
 

@@ -2,7 +2,6 @@
 
 import csv
 import re
-import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -11,12 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from synprofile.corpus.files import InputError, check_zip, open_text, reading
+from synprofile.corpus.names import fold
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 _HEAD = 30
 """The header is looked for in this many rows."""
 _ONE_COLUMN = "\x1f"
 _SEPARATORS = (_ONE_COLUMN, ":::", "\t", ";", ",", "|")
+_CODE_FENCE = re.compile(r"```\w*")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum", re.IGNORECASE)
 
 
@@ -35,7 +36,7 @@ class Table:
 
 def column_name(cell: str) -> str:
     """`age_group` for `Age Group`, `age-group` or `AGE_GROUP`."""
-    return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", cell).lower()).strip("_")
+    return re.sub(r"[\W_]+", "_", fold(cell)).strip("_")
 
 
 def read_table(path: Path, key_columns: Iterable[str]) -> Table:
@@ -109,7 +110,7 @@ def _delimited(path: Path, separator: str, trial: bool) -> Iterator[Row]:
         try:
             for cells in reader:
                 cells = [cell.strip() for cell in cells]
-                if any(cells):
+                if any(cells) and not (len(cells) == 1 and _CODE_FENCE.fullmatch(cells[0])):
                     yield Row(line, cells)
                 line = reader.line_num + 1
         except csv.Error as error:

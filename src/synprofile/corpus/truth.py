@@ -8,6 +8,7 @@ from typing import NamedTuple
 from synprofile.corpus.author import Author, Failure, Labels
 from synprofile.corpus.files import InputError, entries, is_truth, require
 from synprofile.corpus.labels import AGE_GROUP, GENDERS, TRAITS, is_gap, label_values
+from synprofile.corpus.names import fold
 from synprofile.corpus.options import DEFAULTS, ReadOptions
 from synprofile.corpus.pan import language_code
 from synprofile.corpus.sources import read_authors
@@ -38,7 +39,7 @@ def read_corpus(paths: Sequence[Path], options: ReadOptions = DEFAULTS) -> list[
             raise InputError(path, "no truth table (truth.txt, truth.csv, truth.tsv or truth.xlsx)")
         for truth in truths:
             for author in _labelled(truth, options):
-                first = authors.setdefault(author.id.casefold(), author)
+                first = authors.setdefault(fold(author.id), author)
                 if first is not author:
                     cause = f"duplicate author id {author.id!r}, which is also in {first.source}"
                     raise InputError(author.source, cause)
@@ -67,12 +68,12 @@ def _labelled(truth: Path, options: ReadOptions) -> list[Author]:
     # A row names an author by id, or by a file that holds no one else.
     sharing = Counter(author.source for author in authors)
     alone = [(Path(author.source), author) for author in authors if sharing[author.source] == 1]
-    named = {name.casefold(): author for path, author in alone for name in (path.stem, path.name)}
-    named |= {author.id.casefold(): author for author in authors}
+    named = {fold(name): author for path, author in alone for name in (path.stem, path.name)}
+    named |= {fold(author.id): author for author in authors}
     lines: dict[str, int] = {}
     missing = []
     for row in rows:
-        author = named.get(row.id.casefold()) or named.get(row.id.casefold().removeprefix("@"))
+        author = named.get(fold(row.id)) or named.get(fold(row.id).removeprefix("@"))
         if author is None:
             missing.append(row)
         elif lines.setdefault(author.id, row.line) != row.line:
@@ -107,7 +108,7 @@ def read_truth(path: Path) -> list[TruthRow]:
     truth = []
     for line, id in ids.items():
         labels = {name: column[line] for name, column in values.items() if line in column}
-        person = None if is_gap(persons.get(line, "")) else persons[line].casefold()
+        person = None if is_gap(persons.get(line, "")) else fold(persons[line])
         truth.append(TruthRow(id, line, labels, person, language_code(cells.get("lang", {}).get(line, ""))))
     return truth
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from synprofile.corpus.names import fold
 from synprofile.corpus.options import ReadOptions
 from synprofile.corpus.posts import LIKE, MESSAGE, OWN, REPOST, Post, marks_repost
 from synprofile.corpus.records import as_list, dig, first_string
@@ -51,7 +52,7 @@ class TweetReader:
             return None
         references = as_list(tweet.get("referenced_tweets"))
         repost = any(marks_repost(tweet[key]) for key in _REPOST if key in tweet) or any(
-            dig(reference, "type") == "retweeted" for reference in references
+            fold(str(dig(reference, "type"))) == "retweeted" for reference in references
         )
         return Post(text, REPOST if repost else OWN, author, first_string(tweet, "id_str", "id") or "")
 
