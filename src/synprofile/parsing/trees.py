@@ -69,8 +69,8 @@ class Trees:
 
     def select(self, texts: Sequence[int] | NDArray[np.integer]) -> "Trees":
         """The trees of the given texts, in that order, with only the strings that they use."""
-        sentences, text_offsets = _gather(self.texts, np.asarray(texts, dtype=np.int64))
-        words, sentence_offsets = _gather(self.sentences, sentences)
+        sentences, text_offsets = gather(self.texts, np.asarray(texts, dtype=np.int64))
+        words, sentence_offsets = gather(self.sentences, sentences)
         used, index = np.unique(np.concatenate([self.word[words], self.lemma[words]]), return_inverse=True)
         word, lemma = index.astype(np.int32).reshape(2, -1)
         strings = [self.strings[i] for i in used.tolist()]
@@ -86,7 +86,7 @@ class Trees:
         )
 
 
-def _gather(
+def gather(
     spans: NDArray[np.int64], chosen: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The members of the chosen spans, and the spans' offsets among them."""

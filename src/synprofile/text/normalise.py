@@ -33,7 +33,7 @@ EMOTICON_PATTERN = r"""(?x:
 _LINK_BODY = r"[A-Za-z0-9\-._~:/?#!$&*+,;=%]|(?<=/)@"
 LINK_PATTERN = (
     rf"(?:(?i:https?://|(?<![\w.])www\.)(?:{_LINK_BODY})*[A-Za-z0-9/_=#]"
-    r"|(?<![\w.+-])[A-Za-z0-9][\w.+-]*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[a-z]{2,}\b"
+    r"|(?<![\w.+@-])[A-Za-z0-9][\w.+-]*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[a-z]{2,}\b"
     rf"|(?<![\w.@-])(?:[A-Za-z0-9-]+\.)+(?:com|org|net|co|ly|be|me|gl)/(?:{_LINK_BODY})*[A-Za-z0-9/_=#])"
 )
 MENTION_PATTERN = r"(?:(?:(?<![^\W\d_])|(?<=\bRT)|(?=@username))@\w+(?:@\w[\w-]*(?:\.[\w-]+)+)?)"

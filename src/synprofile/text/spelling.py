@@ -81,7 +81,7 @@ SPANISH = Spelling(
         encarte inserte oferte alerte converse universe reverse disperse escándalos? vándalos? sándalo
         pétalos? búfalos? \w*céfalos? intérprete órganos huérfanos plátanos rábanos tímpanos fenómenos
         \w*ógenos diáfanos zánganos sótanos cábalas? anómal[oa]s? ángel(?:es|a|o) cárceles
-        c(?:u?[aá]r|óc)teles túneles aristóteles zócalos? pésame arévalo zárate iriarte karla carmelo"""
+        c(?:u?[aá]r|óc)teles túneles aristóteles zócalos? médanos pésame arévalo zárate iriarte karla carmelo"""
     ),
     stress_marks=True,
 )
@@ -117,7 +117,10 @@ ITALIAN = Spelling(
         \w*(?:cand|mand|cond)ol[oaie] pendol[oi] anatemi
         \w*porti concerne cisterne arrivederci ghiandol[ae] mirandola amendola"""
     ),
-    apostrophe_forms=r"po'|\w*[aeiou]'|'\d\d",
+    apostrophe_forms=_any_of(
+        r"""(?:l|c|d|un|dov|cos|com|anch|quest|quell|senz|(?:de|a|da|ne|su)ll)' '\d\d
+        (?:po|e|ne|se|si|li|la|fa|di|va|piu|gia|cosi|puo|pero|cio|cioe|\w+che|\w+(?:ita|tta|lta|[aei]r[ao]))'"""
+    ),
     elides=True,
 )
 

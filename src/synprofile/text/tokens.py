@@ -62,9 +62,10 @@ def tokenise(text: str, lang: str) -> list[list[str]]:
                 ended = ended or (len(words) > 1 and _ENDS.fullmatch(token) is not None)
     if words:
         sentences.append(words)
-    return [part for sentence in sentences for part in _bounded(sentence)]
+    return [part for sentence in sentences for part in bounded(sentence)]
 
 
+@lru_cache(_MEMO)
 def parser_form(token: str) -> str:
     """The token as the networks see it, in training and in use."""
     if not (token.isascii() and token.isalpha()):
@@ -79,6 +80,13 @@ def parser_form(token: str) -> str:
         return FACE
     token = _ELONGATION.sub(r"\1\1", token)
     return token if len(token) <= MAX_FORM else token[: MAX_FORM // 2] + token[-MAX_FORM // 2 :]
+
+
+def shown_lemma(token: str, form: str, lemma: str) -> str:
+    """The lemma that a parser gave to a token's form, with what the form left out put back."""
+    if form == FACE:
+        return token
+    return mask(token).lower() if len(form) == MAX_FORM and lemma.lower() == form.lower() else lemma
 
 
 def _starts_sentence(token: str, previous: str, attached: bool) -> bool:
@@ -96,7 +104,7 @@ def _is_trailer(token: str) -> bool:
     return token[0] == "#" or is_emoji(token) or is_emoticon(token) or mask(token) == LINK
 
 
-def _bounded(words: list[str]) -> Iterator[list[str]]:
+def bounded(words: list[str]) -> Iterator[list[str]]:
     """The sentence in parts of at most MAX_SENTENCE words, cut after a pause where there is one."""
     start = 0
     while len(words) - start > MAX_SENTENCE:
@@ -124,7 +132,7 @@ class _Tokeniser:
             | (?<![^\s(\["]) (?i:{spelling.apostrophe_forms}) (?![\w'])
             | (?i:w/o?|b/c)(?!\w)
             | (?P<word>{_LETTERS}(?:(?:['_*-]|(?<=[A-Z])&(?=[A-Z])){_LETTERS})*)
-            | [?!]+ | [.…]+ | -+>|<-+|=+> | (?P<mark>[-_*~=<>+$,¡¿])(?P=mark)* | .""",
+            | [?!]+ | [.…]+ | '' | -+>|<-+|=+> | (?P<mark>[-_*~=<>+$,¡¿])(?P=mark)* | .""",
             re.VERBOSE,
         )
 

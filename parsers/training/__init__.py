@@ -1,0 +1,1 @@
+"""The steps that make a bundled parser: data, network, learning and export."""

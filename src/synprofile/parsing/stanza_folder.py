@@ -1,0 +1,114 @@
+"""Finding a language's models in a Stanza folder, without loading Stanza unless they must be downloaded."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from synprofile.errors import SynprofileError
+from synprofile.text.spelling import SPELLINGS
+
+_ANALYSERS = ("pos", "lemma", "depparse")
+_TOKENISERS = ("tokenize", "mwt")
+
+
+@dataclass(frozen=True)
+class StanzaModels:
+    """The default models of one language, all present."""
+
+    folder: Path
+    lang: str
+    """The language's code in the folder, after any alias."""
+    files: tuple[Path, ...]
+    processors: tuple[str, ...]
+    """Those that are needed. Stanza's tokeniser is one only for languages that ours has no rules for."""
+
+    def digest(self) -> str:
+        """Identifies the weights, wherever the folder is."""
+        digest = hashlib.sha256()
+        for path in self.files:
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()
+
+
+def find_models(folder: Path | None, lang: str) -> StanzaModels:
+    """The models in `folder`; or with None, Stanza's published ones, downloaded if they aren't here yet."""
+    if folder is not None:
+        return _models_in(folder, lang)
+    folder = _published_folder()
+    try:
+        return _models_in(folder, lang)
+    except SynprofileError:
+        _download(folder, lang)
+    return _models_in(folder, lang)
+
+
+def first_line(error: BaseException) -> str:
+    """Stanza's and Torch's errors, cut to fit one of ours."""
+    return next(
+        (line.strip()[:200] for line in str(error).splitlines() if line.strip()), type(error).__name__
+    )
+
+
+def _published_folder() -> Path:
+    """Where Stanza itself keeps its models, so that they are downloaded only once."""
+    if chosen := os.environ.get("STANZA_RESOURCES_DIR"):
+        return Path(chosen)
+    from stanza.resources.common import DEFAULT_MODEL_DIR
+
+    return Path(DEFAULT_MODEL_DIR)
+
+
+def _download(folder: Path, lang: str) -> None:
+    import stanza
+
+    processors = ("tokenize", *_ANALYSERS)  # Stanza adds mwt where the language has it.
+    try:
+        stanza.download(
+            lang, model_dir=str(folder), processors=",".join(processors), package=None, logging_level="ERROR"
+        )
+    except Exception as error:  # Its errors come from several libraries and share no class.
+        raise SynprofileError(
+            f"{folder}: cannot download Stanza's models for {lang!r}: {first_line(error)}"
+        ) from error
+
+
+def _models_in(folder: Path, lang: str) -> StanzaModels:
+    listing = folder / "resources.json"
+    if not listing.is_file():
+        cause = "not a Stanza folder: it has no resources.json" if folder.is_dir() else "no such folder"
+        raise SynprofileError(f"{folder}: {cause}; a parser is bundled, stanza or a Stanza folder")
+    try:
+        resources = json.loads(listing.read_bytes())
+        if lang not in resources:
+            raise SynprofileError(f"{listing}: no models for the language {lang!r}")
+        lang = resources[lang].get("alias", lang)
+        if "packages" not in resources[lang]:
+            raise SynprofileError(f"{listing}: written by an outdated Stanza; download the models again")
+        package = resources[lang]["packages"]["default"]
+        if missing := [processor for processor in _ANALYSERS if processor not in package]:
+            raise SynprofileError(f"{listing}: the language {lang!r} has no {missing[0]} model")
+        tokenisers = (
+            [] if lang in SPELLINGS else [p for p in _TOKENISERS if p in package and p in resources[lang]]
+        )
+        processors = (*tokenisers, *_ANALYSERS)
+        files = [path for p in processors for path in _files(folder / lang, resources[lang], p, package[p])]
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise SynprofileError(f"{listing}: damaged: {first_line(error)}") from error
+    for path in files:
+        if not (path.is_file() and os.access(path, os.R_OK)):
+            raise SynprofileError(f"{path}: this model is missing or unreadable; download the models again")
+    return StanzaModels(folder, lang, tuple(dict.fromkeys(files)), processors)
+
+
+def _files(folder: Path, resources: dict[str, Any], processor: str, package: str) -> list[Path]:
+    """A model and those that it builds on. The identity lemmatiser and outside tokenisers have no file."""
+    if package == "identity" or package not in resources.get(processor, {}):
+        return []
+    needs = [
+        (need["model"], need["package"]) for need in resources[processor][package].get("dependencies", [])
+    ]
+    return [folder / kind / f"{name}.pt" for kind, name in [(processor, package), *needs]]
