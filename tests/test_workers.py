@@ -193,6 +193,8 @@ def test_an_address_that_does_not_answer(monkeypatch):
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(SynprofileError, match=f"{address}: no Dask scheduler answers"):
             list(run(pid, [0], scheduler=address))
+    with pytest.raises(SynprofileError, match="takes an address such as"):
+        list(run(pid, [0], scheduler="127.0.0.1"))
 
 
 def test_without_dask(monkeypatch):

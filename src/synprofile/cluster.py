@@ -1,5 +1,6 @@
 """The Dask side of `workers.run`. Importing this needs the `dask` extra."""
 
+import logging
 import pickle
 import time
 import uuid
@@ -14,7 +15,7 @@ from synprofile.errors import SynprofileError
 try:
     import cloudpickle
     from distributed import Client, KilledWorker, WorkerPlugin, get_worker
-    from distributed.comm import CommClosedError
+    from distributed.comm import CommClosedError, get_address_host_port
 except ImportError:
     raise SynprofileError("--scheduler needs Dask: pip install 'synprofile[dask]'") from None
 
@@ -37,6 +38,10 @@ class _Function(WorkerPlugin):
 def dask_pool(function: Callable[[Any], Any], address: str) -> Iterator[Any]:
     """A `workers.Pool`. Dask itself reruns the items of a worker that dies."""
     try:
+        get_address_host_port(address)  # A client with a malformed address hangs when it is closed.
+    except ValueError:
+        raise SynprofileError(f"{address}: --scheduler takes an address such as tcp://HOST:8786") from None
+    try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise SynprofileError(f"{address}: no Dask scheduler answers there; check --scheduler") from error
@@ -50,7 +55,7 @@ def dask_pool(function: Callable[[Any], Any], address: str) -> Iterator[Any]:
     def workers_at(second: int) -> int:
         return max(1, len(client.nthreads()))
 
-    with client:
+    with _without_tracebacks(), client:
         try:
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except TimeoutError:
@@ -70,6 +75,21 @@ def dask_pool(function: Callable[[Any], Any], address: str) -> Iterator[Any]:
             if client.status == "running":
                 with suppress(OSError, ValueError):
                     client.unregister_worker_plugin(name)
+
+
+@contextmanager
+def _without_tracebacks() -> Iterator[None]:
+    """Dask's client logs one for each failure that `dask_pool` reports in a line."""
+
+    def plain(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    logger = logging.getLogger("distributed.client")
+    logger.addFilter(plain)
+    try:
+        yield
+    finally:
+        logger.removeFilter(plain)
 
 
 def _call(name: str, item: bytes) -> Any:

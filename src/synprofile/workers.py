@@ -30,6 +30,8 @@ BAR_DELAY = 2.0
 
 _THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR", "RAYON")
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in _THREAD_VARIABLES} | {"VECLIB_MAXIMUM_THREADS": "1"}
+# loky restarts a worker that grows by 300 MB, but that is a second language's models or a large author.
+_ENVIRONMENT = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 
 
 def run(
@@ -105,7 +107,7 @@ def _process_pool(function: Callable[[Any], Any], processes: int) -> Iterator[An
 
     # As bytes, so that starting a worker doesn't wait for the imports that the function needs.
     start = (cloudpickle.dumps(function), os.getpid())
-    executor = ProcessPoolExecutor(processes, initializer=_start_worker, initargs=start, env=_ONE_THREAD)
+    executor = ProcessPoolExecutor(processes, initializer=_start_worker, initargs=start, env=_ENVIRONMENT)
     try:
         yield (lambda item: executor.submit(_call, item)), lambda: processes
     except BrokenProcessPool as error:

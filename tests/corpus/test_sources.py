@@ -3,6 +3,7 @@ import subprocess
 import sys
 import zipfile
 
+import openpyxl
 import pytest
 
 from synprofile.corpus import files, posts
@@ -140,6 +141,16 @@ def test_a_bad_file_gets_one_line_with_its_name_and_the_cause(name, content, cau
 def test_xml_declares_its_own_encoding(write):
     path = write("a.xml", '<?xml version="1.0" encoding="UTF-16"?>' + PAN, "utf-16")
     assert read(path) == {"a": ["hello"]}
+
+
+def test_a_second_sheet_of_posts_is_not_dropped_silently(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet()):
+        sheet.append(["text"])
+        sheet.append(["hello"])
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(SynprofileError, match="a.xlsx: several sheets"):
+        read(tmp_path / "a.xlsx")
 
 
 def test_options_settle_columns_and_keys(write):

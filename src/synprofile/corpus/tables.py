@@ -45,7 +45,8 @@ def read_table(path: Path, key_columns: Iterable[str]) -> Table:
     Each separator, or each sheet, is tried, and the header that heads the most cells wins.
     """
     keys = set(key_columns)
-    readings = _sheets(path) if path.suffix.lower() == ".xlsx" else _separations(path)
+    is_workbook = path.suffix.lower() == ".xlsx"
+    readings = _sheets(path) if is_workbook else _separations(path)
     heads = [list(islice(read(True), _HEAD)) for read in readings]
     if not any(heads):
         raise InputError(path, "the file is empty")
@@ -58,6 +59,8 @@ def read_table(path: Path, key_columns: Iterable[str]) -> Table:
     if headers:
         _, header, read = max(headers, key=lambda candidate: candidate[0])
         columns = list(map(column_name, header.cells))
+        if is_workbook and any(row.cells == header.cells and other is not read for _, row, other in headers):
+            raise InputError(path, "several sheets have the same header; put their rows on one sheet")
         body = (row for row in read(False) if row.line > header.line)
         return Table(columns, _without_total(_fitted(body, columns, path)))
     split = [sum(_width(row) > 1 for row in head) for head in heads]
