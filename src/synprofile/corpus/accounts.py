@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from synprofile.corpus.author import Author, Failure
 from synprofile.corpus.files import InputError
 from synprofile.corpus.names import fold
-from synprofile.corpus.posts import OWN, Post, build_author
+from synprofile.corpus.posts import OWN, Post, build_author, clean
 
 
 def split_by_author(posts: Iterable[Post], source: object, default_id: str) -> Iterator[Author | Failure]:
@@ -21,6 +21,6 @@ def split_by_author(posts: Iterable[Post], source: object, default_id: str) -> I
         yield Failure(str(source), f"left out {orphans} of its posts, which name no author while others do")
     for group in groups.values():
         try:
-            yield build_author(group[0].author.strip(), group, source)
+            yield build_author(clean(group[0].author), group, source)
         except InputError as error:
             yield error.failure
