@@ -88,7 +88,14 @@ def test_matches_brute_force(trees, smallest, more, min_sentence):
 
 def test_worked_example():
     found = ngrams(passage(EXAMPLE), sizes=(2, 7), types=("pos",))
-    assert [sum(n for key, n in found.items() if key[1] == size) for size in range(2, 8)] == [6, 7, 8, 7, 4, 1]
+    assert [sum(n for key, n in found.items() if key[1] == size) for size in range(2, 8)] == [
+        6,
+        7,
+        8,
+        7,
+        4,
+        1,
+    ]
     assert {key[2]: n for key, n in found.items() if key[1] == 3} == {
         "NOUN[DET,ADJ]": 1,
         "VERB[NOUN,NOUN]": 1,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta, Struct
@@ -27,6 +27,9 @@ class Family(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_
 
 class Measures(Family, frozen=True, kw_only=True):
     """A fixed list of numbers for each passage."""
+
+    scaling: Literal["standard", "range"] = "standard"
+    """By the training set's mean and deviation, or from its least value, 0, to its greatest, 1."""
 
     def measure(self, passage: Passage) -> NDArray[np.float32]:
         raise NotImplementedError

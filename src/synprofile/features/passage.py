@@ -51,6 +51,10 @@ class Passage:
         """In words between spaces."""
         return sum(len(text.split()) for text in self.texts)
 
+    def bare(self) -> "Passage":
+        """The same passage without what was computed from it, which is many times its size."""
+        return Passage(self.texts, self.lang, self.parsed, self.repost_share)
+
     def select(self, texts: Sequence[int]) -> "Passage":
         trees = None if self.parsed is None else self.parsed.select(texts)
         return Passage([self.texts[i] for i in texts], self.lang, trees, self.repost_share)

@@ -20,9 +20,13 @@ def chi_square(matrix: csr_array, classes: NDArray[np.generic]) -> NDArray[np.fl
     for value in values[1:] if len(values) <= 2 else values:
         members = classes == value
         size = int(members.sum())
-        both = np.bincount(matrix.indices[np.repeat(members, np.diff(matrix.indptr)) & present], minlength=width)
+        both = np.bincount(
+            matrix.indices[np.repeat(members, np.diff(matrix.indptr)) & present], minlength=width
+        )
         # N11·N00 − N10·N01 simplifies to N·N11 − (N11 + N10)(N11 + N01).
         excess = total * both - with_feature * size
-        score = np.divide(total * excess**2, spread * size * (total - size), np.zeros(width), where=spread > 0)
+        score = np.divide(
+            total * excess**2, spread * size * (total - size), np.zeros(width), where=spread > 0
+        )
         np.maximum(best, score, out=best)
     return best

@@ -91,7 +91,9 @@ def enumerate_subtrees(parents: Index, largest: int) -> Subtrees:
             branch = np.arange(len(stem)) + (low - np.cumsum(choices) + choices)[stem]
             child = tops[right][branch]
             end = np.minimum(ends[left][stem], child + SIBLING_WINDOW)
-            parts.append([tops[left][stem], child + 1, end, stem + bounds[left - 1], branch + bounds[right - 1]])
+            parts.append(
+                [tops[left][stem], child + 1, end, stem + bounds[left - 1], branch + bounds[right - 1]]
+            )
         level = np.concatenate(parts, axis=1)
         tops[size], starts[size], ends[size], stem, branch = level[:, np.argsort(level[0], kind="stable")]
         offsets[size] = np.concatenate([[0], np.cumsum(np.bincount(tops[size], minlength=count))])

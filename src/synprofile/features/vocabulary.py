@@ -1,12 +1,15 @@
 """From counted keys to the columns of a matrix."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from synprofile.features.keys import Counts, Keys, locate
+from synprofile.features.keys import Counts, Keys
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 _KEYS_AT_ONCE = 10_000_000
 
@@ -25,14 +28,12 @@ def document_frequencies(rows: Sequence[Keys], least: float = 1) -> tuple[Keys, 
     return np.concatenate(keys), np.concatenate(frequencies)
 
 
-def count_matrix(rows: Sequence[Counts], vocabulary: Keys) -> csr_array:
-    """A row of counts for each of `rows`, with a column for each key of the ascending vocabulary."""
-    columns, values = [np.empty(0, np.int32)], [np.empty(0, np.uint8)]
-    for row in rows:
-        found, places = locate(vocabulary, row.keys)
-        columns.append(places.astype(np.int32))
-        values.append(row.counts[found])
+def stack(rows: Iterable[tuple[NDArray[np.integer], NDArray[np.number]]], width: int) -> "csr_array":
+    """A matrix from each row's columns and values."""
+    from scipy.sparse import csr_array
+
+    columns, values = zip((np.empty(0, np.int32), np.empty(0, np.float32)), *rows, strict=True)
     offsets = np.cumsum([len(part) for part in columns])
-    offsets = offsets.astype(np.int32 if offsets[-1] < 2**31 else np.int64)
-    data = np.concatenate(values, dtype=np.float32, casting="unsafe")
-    return csr_array((data, np.concatenate(columns), offsets), shape=(len(rows), len(vocabulary)))
+    index = np.int32 if offsets[-1] < 2**31 else np.int64
+    parts = np.concatenate(values, dtype=np.float32), np.concatenate(columns, dtype=index)
+    return csr_array((*parts, offsets.astype(index)), shape=(len(offsets) - 1, width))
