@@ -13,6 +13,7 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from synprofile.errors import SynprofileError
+from synprofile.progress import progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -144,12 +145,4 @@ def _with_progress(
     results: Generator[Result, None, None], total: int | None, description: str, unit: str
 ) -> Generator[Result, None, None]:
     with closing(results):
-        if not (sys.stderr and sys.stderr.isatty()):
-            yield from results
-            return
-        from tqdm import tqdm
-
-        with tqdm(total=total, desc=description, unit=unit, delay=BAR_DELAY, leave=False) as bar:
-            for result in results:
-                bar.update()
-                yield result
+        yield from progress(results, description, unit, total)

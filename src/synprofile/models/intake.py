@@ -1,0 +1,85 @@
+"""From an author's posts to passages: cleaning, language, order and parsing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from synprofile.corpus.author import Author
+from synprofile.errors import SynprofileError
+from synprofile.features.keys import string_keys
+from synprofile.features.passage import Passage
+from synprofile.parsing import load_parser
+from synprofile.parsing.conllu import read_conllu
+from synprofile.parsing.trees import Trees
+from synprofile.text.language import identify, keep_language
+from synprofile.text.normalise import LINK, MENTION, clean, mask
+
+MIN_OWN_SHARE = 0.2
+"""A file's stated language is believed unless less of its text than this could be in it."""
+
+
+@dataclass(frozen=True)
+class Posts:
+    """An author's usable posts, in an order that depends on their text alone."""
+
+    texts: list[str]
+    lang: str
+    repost_share: float
+    foreign: int
+    """The number of posts that were left out for their language."""
+    trees: Trees | None
+
+    @classmethod
+    def of(cls, author: Author, lang: str | None = None) -> "Posts":
+        trees = None if author.conllu is None else read_conllu(author.conllu, author.source)
+        if trees is None:
+            texts = [mask(text) for text in map(clean, author.posts) if text]
+        else:
+            trees = replace(trees, strings=[mask(clean(string)) for string in trees.strings])
+            texts = [mask(clean(text)) for text in author.posts]
+        if not any(map(_words, texts)):
+            only = "reposts" if author.reposts and not texts else "links and mentions"
+            raise SynprofileError(
+                f"too little text: {f'only {only}' if texts or author.reposts else 'no posts'}"
+            )
+        lang, own = language_of(texts, lang, author.lang)
+        kept = [place for place, text in enumerate(texts) if text in own]
+        order = [kept[place] for place in np.argsort(string_keys([texts[i] for i in kept]), kind="stable")]
+        share = author.reposts / (author.reposts + len(texts))
+        trees = None if trees is None else trees.select(order)
+        return cls([texts[place] for place in order], lang, share, len(texts) - len(kept), trees)
+
+    @property
+    def words(self) -> int:
+        """Words between spaces, without mentions and links."""
+        return sum(map(_words, self.texts))
+
+    def passages(self, parser: str | None, count: int = 1, cache: bool = False) -> Iterator[Passage]:
+        """The posts dealt into `count` passages, and parsed unless `parser` is None."""
+        for first in range(min(count, max(1, len(self.texts)))):
+            texts = self.texts[first::count]
+            trees = None
+            if self.trees is not None:
+                trees = self.trees.select(range(first, len(self.texts), count))
+            elif parser is not None:
+                trees = load_parser(parser, self.lang, cache=cache).parse(texts)
+            yield Passage(texts, self.lang, trees, self.repost_share)
+
+
+def _words(text: str) -> int:
+    return len(text.replace(MENTION, "").replace(LINK, "").split())
+
+
+def language_of(texts: list[str], chosen: str | None, stated: str | None) -> tuple[str, set[str]]:
+    """The author's language, and the texts that may be in it."""
+    if lang := chosen or stated:
+        own = keep_language(texts, lang)
+        if sum(map(len, own)) >= MIN_OWN_SHARE * sum(map(len, texts)):
+            return lang, set(own)
+    found = identify(texts)
+    if chosen and found not in (None, chosen):
+        raise SynprofileError(f"the posts are in the language {found!r}, not {chosen!r}")
+    if not (lang := found or lang):
+        raise SynprofileError("too little text in one language to tell which it is; name it with --lang")
+    return lang, set(keep_language(texts, lang))

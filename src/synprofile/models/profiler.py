@@ -1,0 +1,156 @@
+"""The Profiler: training on corpora, and profiling authors."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from synprofile.corpus.author import Author, Failure
+from synprofile.corpus.options import DEFAULTS, ReadOptions
+from synprofile.errors import SynprofileError
+from synprofile.models import storage
+from synprofile.models.batches import Resources, log, spread_sample
+from synprofile.models.examples import Example, Target, label_names
+from synprofile.models.inputs import File, Source, authors_of, labelled_authors, parser_source, with_downloads
+from synprofile.models.intake import Posts
+from synprofile.models.profile_model import MAX_AUTHORS, Profile, ProfileModel, bundled_model, example_of
+from synprofile.models.recipe import Recipe, load_recipe
+from synprofile.models.records import frame, profile_row
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Profiler:
+    """Estimates labels from an author's posts.
+
+    `config` is "default", "paper" or a TOML file. `parser` is "bundled", "stanza" or a Stanza folder; a
+    loaded model uses the one that it was trained with unless told otherwise.
+    """
+
+    def __init__(
+        self,
+        config: str | Path | Recipe = "default",
+        *,
+        parser: File | None = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        cache: bool | None = None,
+    ) -> None:
+        self.config = config
+        self.parser = parser_source(parser)
+        self.resources = Resources(jobs, scheduler, cache)
+        self.model: ProfileModel | None = None
+        self._bundled = False
+
+    @classmethod
+    def load(
+        cls,
+        path: File | None = None,
+        *,
+        parser: File | None = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        cache: bool | None = None,
+    ) -> Self:
+        """A saved model or, without a path, the bundled ones."""
+        profiler = cls(parser=parser, jobs=jobs, scheduler=scheduler, cache=cache)
+        if path is None:
+            profiler._bundled = True
+        else:
+            profiler.model = storage.load(Path(path), "profile", ProfileModel)
+            profiler.config = profiler.model.recipe
+        return profiler
+
+    def save(self, path: File) -> None:
+        if self.model is None:
+            raise SynprofileError("there is no trained model to save; call fit first")
+        storage.save(self.model, "profile", Path(path))
+
+    def fit(
+        self,
+        corpora: File | Iterable[File] | Iterable[Author],
+        lang: str | None = None,
+        options: ReadOptions = DEFAULTS,
+    ) -> Self:
+        """Train on folders that hold a truth table, or on labelled `Author`s."""
+        recipe = load_recipe(self.config)
+        examples, names = self.examples(labelled_authors(corpora, options), lang)
+        self.model, self._bundled = (
+            ProfileModel.train(recipe, examples, self.parser or "bundled", names),
+            False,
+        )
+        return self
+
+    def examples(
+        self, authors: Sequence[Author], lang: str | None = None
+    ) -> tuple[list[Example], dict[str, str]]:
+        """The authors' features in order of id, and each language's parser's name."""
+        if len(authors) > MAX_AUTHORS:
+            raise SynprofileError(
+                f"{len(authors):,} authors are more than the {MAX_AUTHORS:,} of one training run"
+            )
+        labels = [author.labels for author in authors]
+        for name in label_names(labels):
+            Target.of(name, labels)  # A label that can't be learnt is refused before the long work.
+        recipe, parser = load_recipe(self.config), self.parser or "bundled"
+        authors = sorted(authors, key=lambda author: author.id)
+        marks = spread_sample([(author.lang, *sorted(author.labels)) for author in authors])
+        detailed = {author.id for author, mark in zip(authors, marks, strict=True) if mark}
+        work = partial(_example, recipe, parser, self.resources.caches(True), lang, detailed)
+        examples, names = [], {}
+        for result in self.resources.each(work, self.prepared(authors, lang), "features", len(authors)):
+            if not isinstance(result, Failure):
+                examples.append(result[0])
+                names[result[0].lang] = result[1]
+            elif result.cause.startswith("too little text"):
+                log.warning("left out of training: %s", result)
+            else:
+                raise SynprofileError(str(result))
+        if not examples:
+            raise SynprofileError(f"{authors[0].corpus or 'the corpus'}: no labelled author has any text")
+        return examples, names
+
+    def predict(
+        self, source: Source, lang: str | None = None, options: ReadOptions = DEFAULTS
+    ) -> "pd.DataFrame":
+        """A row for each author. One that got no profile has the cause in `error`; if all fail, that is raised."""
+        return frame(self.profiles(source, lang, options), profile_row)
+
+    def profiles(
+        self, source: Source, lang: str | None = None, options: ReadOptions = DEFAULTS, explain: bool = False
+    ) -> Iterator[Profile | Failure]:
+        """One result for each author, in order, as they are ready."""
+        authors, total = authors_of(source, options)
+        work = partial(self._profile, lang=lang, explain=explain)
+        return self.resources.each(work, self.prepared(authors, lang), "profiling", total)
+
+    def model_for(self, lang: str) -> ProfileModel:
+        if self._bundled:
+            return bundled_model(lang)
+        if self.model is None:
+            raise SynprofileError(
+                "this Profiler isn't trained; call fit, or Profiler.load() for the bundled models"
+            )
+        return self.model
+
+    def prepared(self, authors: Iterable[Author | Failure], lang: str | None) -> Iterable[Author | Failure]:
+        return with_downloads(authors, self.parser or (self.model.parser if self.model else None), lang)
+
+    def _profile(self, author: Author, lang: str | None, explain: bool) -> Profile:
+        posts = Posts.of(author, lang)
+        model = self.model_for(posts.lang)
+        return model.profile(
+            author, posts, model.passages(posts, self.parser, self.resources.caches(False)), explain
+        )
+
+
+def profile(source: Source, model: File | None = None, *, lang: str | None = None) -> "pd.DataFrame":
+    """Profile a file or folder of posts, or a list of one author's tweets. Gives a row for each author."""
+    return Profiler.load(model).predict(source, lang)
+
+
+def _example(
+    recipe: Recipe, parser: str, cache: bool, lang: str | None, detailed: set[str], author: Author
+) -> tuple[Example, str]:
+    return example_of(recipe, parser, cache, author, lang, author.id in detailed)
