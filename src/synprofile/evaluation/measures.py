@@ -1,0 +1,121 @@
+"""The measures, each with a baseline and a confidence interval.
+
+A measure is computed for many weightings of the authors at once. The first weighting is the plain one, and
+the others are bootstrap samples of people.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from synprofile.corpus.author import Labels
+from synprofile.corpus.labels import TRAITS
+from synprofile.evaluation.outcomes import Outcome
+from synprofile.models.examples import label_names
+from synprofile.models.machine import Floats
+
+RESAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float
+    low: float
+    high: float
+    """A 95% interval."""
+    baseline: float
+    """What the scored authors' own largest class, or their mean, would get."""
+
+
+def scored_labels(outcomes: Sequence[Outcome]) -> list[str]:
+    predicted = {name for outcome in outcomes for name in outcome.predicted}
+    return [name for name in label_names([outcome.gold for outcome in outcomes]) if name in predicted]
+
+
+def figures(outcomes: Sequence[Outcome], task: str) -> dict[str, Figure]:
+    """A missing prediction counts as a wrong class, and as the mean for a number."""
+    gold = [outcome.gold for outcome in outcomes]
+    constant = constants(gold, scored_labels(outcomes))
+    means = {name: value for name, value in constant.items() if not isinstance(value, str)}
+    weights = _weightings([outcome.person for outcome in outcomes])
+    values = measure(gold, [means | outcome.predicted for outcome in outcomes], constant, weights, task)
+    baselines = measure(gold, [constant] * len(gold), constant, weights[:1], task)
+    return {
+        name: Figure(*np.r_[row[0], np.nanquantile(row, [0.025, 0.975]), baselines[name]].tolist())
+        for name, row in values.items()
+    }
+
+
+def constants(gold: Sequence[Labels], names: Sequence[str]) -> Labels:
+    """Each label's largest class, or its mean."""
+    columns = {name: [row[name] for row in gold if name in row] for name in names}
+    return {
+        name: Counter(sorted(column)).most_common(1)[0][0]
+        if isinstance(column[0], str)
+        else float(np.mean(column))  # type: ignore[arg-type]
+        for name, column in columns.items()
+    }
+
+
+def measure(
+    gold: Sequence[Labels], predicted: Sequence[Labels], kinds: Labels, weights: Floats, task: str
+) -> dict[str, Floats]:
+    """`kinds` has a string for each class label to score, and a number for each other."""
+    values, right = {}, {}
+    for name, kind in kinds.items():
+        known = np.array([name in row for row in gold])
+        if isinstance(kind, str):
+            truth, guess = (
+                np.array([class_key(row.get(name)) for row in rows]) for rows in (gold, predicted)
+            )
+            if task == "date":
+                values[f"{name} macro-F1"] = _macro_f1(truth[known], guess[known], weights[:, known])
+            right[name] = np.where(known, truth == guess, np.nan)
+            values[f"{name} accuracy"] = _mean(right[name], weights)
+        else:
+            errors = np.array(
+                [float(p[name]) - float(g.get(name, np.nan)) for g, p in zip(gold, predicted, strict=True)]
+            )
+            if task == "date":
+                values[f"{name} mean error"] = _mean(np.abs(errors), weights)
+            values[f"{name} RMSE"] = np.sqrt(_mean(errors**2, weights))
+    official = {}
+    if "gender" in right and "age_group" in right:
+        official["joint accuracy"] = _mean(
+            right["gender"] * np.nan_to_num(right["age_group"], nan=1), weights
+        )
+    if all(f"{trait} RMSE" in values for trait in TRAITS):
+        official["RMSE"] = np.mean([values[f"{trait} RMSE"] for trait in TRAITS], axis=0)
+        aged = any("age_group" in row for row in gold)
+        if (classes := (official | values).get("joint accuracy" if aged else "gender accuracy")) is not None:
+            official = {"GLOBAL": (classes + 1 - official["RMSE"]) / 2} | official
+    return official | values
+
+
+def class_key(value: str | float | None) -> str:
+    """A class as it is compared: a table read on its own may have taken `3` for a number."""
+    return "" if value is None else (value if isinstance(value, str) else f"{value:g}").casefold()
+
+
+def _weightings(persons: Sequence[int]) -> Floats:
+    _, person = np.unique(persons, return_inverse=True)
+    count = person.max() + 1
+    draws = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), RESAMPLES)
+    return np.vstack([np.ones(count), draws])[:, person]
+
+
+def _mean(values: Floats, weights: Floats) -> Floats:
+    known = ~np.isnan(values)
+    with np.errstate(invalid="ignore"):
+        return weights[:, known] @ values[known] / weights[:, known].sum(axis=1)
+
+
+def _macro_f1(truth: np.ndarray, guess: np.ndarray, weights: Floats) -> Floats:
+    """Over the union of the gold and the predicted classes, as DaDoEval's scorer has it."""
+    classes = np.setdiff1d(np.union1d(truth, guess), [""])
+    real, said = truth[:, None] == classes, guess[:, None] == classes
+    with np.errstate(invalid="ignore"):
+        scores = 2 * weights @ (real & said) / (weights @ real + weights @ said)
+        return np.nansum(scores, axis=1) / np.isfinite(scores).sum(axis=1)

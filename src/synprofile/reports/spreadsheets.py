@@ -1,0 +1,45 @@
+"""CSV and JSON, written as results come so that memory stays flat."""
+
+import csv
+import json
+import re
+import tempfile
+import textwrap
+from collections.abc import Iterable, Iterator
+from typing import Any, TextIO
+
+from synprofile.models.records import Record
+
+_FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
+_SUSPECT = frozenset("'=+-@ \t\r\n")
+
+
+def as_text(cell: Any) -> Any:
+    """A string that a spreadsheet would run as a formula gets an apostrophe in front."""
+    return f"'{cell}" if isinstance(cell, str) and cell[:1] in _SUSPECT and _FORMULA.match(cell) else cell
+
+
+def write_rows(rows: Iterable[Iterable[Any]], file: TextIO, delimiter: str = ",") -> None:
+    csv.writer(file, delimiter=delimiter, lineterminator="\n").writerows(map(as_text, row) for row in rows)
+
+
+def write_csv(records: Iterable[Record], file: TextIO) -> None:
+    """The header needs every record's columns, so the records wait in a temporary file."""
+    columns: dict[str, None] = {}
+    with tempfile.SpooledTemporaryFile(1 << 20, "w+") as waiting:
+        for record in records:
+            columns.update(dict.fromkeys(record))
+            waiting.write(json.dumps(record) + "\n")
+        waiting.seek(0)
+        if columns:
+            write_rows([columns], file)
+            write_rows((map(json.loads(line).get, columns) for line in waiting), file)
+
+
+def json_array(records: Iterable[Record]) -> Iterator[str]:
+    """The pieces of a JSON array."""
+    before = "[\n"
+    for record in records:
+        yield before + textwrap.indent(json.dumps(record, indent=2), "  ")
+        before = ",\n"
+    yield "[]\n" if before == "[\n" else "\n]\n"
