@@ -95,8 +95,8 @@ def measure(
 
 
 def class_key(value: str | float | None) -> str:
-    """A class as it is compared: a table read on its own may have taken `3` for a number."""
-    return "" if value is None else (value if isinstance(value, str) else f"{value:g}").casefold()
+    """A class as it is compared, in any letter case."""
+    return "" if value is None else str(value).casefold()
 
 
 def _weightings(persons: Sequence[int]) -> Floats:

@@ -1,6 +1,7 @@
 """Evaluating profiles: of a model on a test set, of prediction files, or by cross-validation."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -35,7 +36,7 @@ def score_model(profiler: Profiler, authors: Sequence[Author], lang: str | None 
         else:
             outcome, likenesses[author.id] = result
         outcome.person = person
-        outcomes.append(outcome)
+        outcomes.append(_conformed(outcome))
     _require_scores(outcomes, problems, authors, "the model")
 
     notes, models = {}, {}
@@ -67,11 +68,8 @@ def score_predictions(folder: Path, authors: Sequence[Author], lang: str | None 
         if author.id not in predictions:
             problems.append(f"{folder}: the prediction for {author.id} is missing")
         stated, labels = predictions.get(author.id, ("", {}))
-        for name, value in labels.items():
-            if isinstance(value, str) and isinstance(author.labels.get(name), float):
-                labels[name] = _number(value, f"{folder}: {author.id}: {name}")
         code = lang or author.lang or stated or _language(author)
-        outcomes.append(Outcome(author.id, code, author.labels, labels, person=person))
+        outcomes.append(_conformed(Outcome(author.id, code, author.labels, labels, person=person)))
     _require_scores(outcomes, problems, authors, str(folder))
     notes = dict.fromkeys({o.lang for o in outcomes}, "Files alone don't show who was known from training.")
     return Evaluation(
@@ -80,7 +78,11 @@ def score_predictions(folder: Path, authors: Sequence[Author], lang: str | None 
 
 
 def cross_validation(
-    profiler: Profiler, authors: Sequence[Author], folds: int, lang: str | None = None
+    profiler: Profiler,
+    authors: Sequence[Author],
+    folds: int,
+    lang: str | None = None,
+    shuffled_too: bool = True,
 ) -> Evaluation:
     recipe = load_recipe(profiler.config)
     examples, _ = profiler.examples(authors, lang)
@@ -94,7 +96,7 @@ def cross_validation(
 
     strangers = cross_validate(examples, persons, folds, run)
     shuffled = strangers
-    if persons.max() + 1 < len(examples):
+    if shuffled_too and persons.max() + 1 < len(examples):
         shuffled = cross_validate(examples, persons, folds, run, shuffled=True)
     spoken = np.array([example.lang for example in examples])
     notes = {code: _grouping_note(persons[spoken == code]) for code in np.unique(spoken).tolist()}
@@ -137,11 +139,19 @@ def _language(author: Author) -> str:
     return author.lang or identify(author.posts) or "unknown"
 
 
-def _number(value: str, place: str) -> float:
-    try:
-        return float(value)
-    except ValueError:
-        raise SynprofileError(f"{place}={value!r} is not a number") from None
+def _conformed(outcome: Outcome) -> Outcome:
+    """Each label as a number on both sides if it is on one: a column of 0 and 1 alone is read as classes."""
+    gold, predicted = dict(outcome.gold), dict(outcome.predicted)
+    for name in gold.keys() & predicted.keys():
+        if isinstance(gold[name], str) != isinstance(predicted[name], str):
+            try:
+                gold[name], predicted[name] = float(gold[name]), float(predicted[name])
+            except ValueError:
+                cause = f"{name} is {gold[name]!r} in the truth table but predicted as {predicted[name]!r}"
+                raise SynprofileError(
+                    f"{outcome.id}: {cause}; a number can't be compared with a class"
+                ) from None
+    return replace(outcome, gold=gold, predicted=predicted)
 
 
 def _require_scores(

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from synprofile import workers
 from synprofile.corpus.author import Failure
-from synprofile.errors import SynprofileError
+from synprofile.errors import ModelError, SynprofileError
 
 Result = TypeVar("Result")
 
@@ -57,6 +57,8 @@ def _attempt(function: Callable[[Any], Result], item: Any) -> Result | Failure:
         return item
     try:
         return function(item)
+    except ModelError:
+        raise
     except SynprofileError as error:
         source = item.source if item.id in item.source else f"{item.source} ({item.id})".lstrip()
         return Failure(source, str(error).removeprefix(f"{item.source}: "))

@@ -1,6 +1,6 @@
 """Telling which files are by the same person.
 
-Files are compared by the partial correlation of their word vectors: the likeness that is left when all
+Files are compared by the partial correlation of their character 4-grams: the likeness that is left when all
 other files have explained what they can. Topics and templates that many people share then count little.
 """
 
@@ -14,21 +14,34 @@ from numpy.typing import NDArray
 from synprofile.corpus.author import Author, Labels
 from synprofile.features.keys import Counts, Keys, locate, string_keys
 from synprofile.features.space import Block, Vector
-from synprofile.features.surface import Words
+from synprofile.features.surface import Characters
 from synprofile.models.examples import Example, label_names
 from synprofile.models.machine import Floats, Rows
 
 IDENTITY = " identity"
 """The name in a Sample of the features that recognise a person."""
-IDENTITY_FAMILY = Words(tokens="marks", tfidf=True, sublinear=True)
+IDENTITY_FAMILY = Characters(sizes=(4, 4), pad=True, tfidf=True, sublinear=True)
 
+FALSE_ALARMS = 0.07
+"""The share of strangers whom a model may take for someone from training."""
+
+_MIN_REPEATED = 5
 _RIDGE = 0.1
-_THRESHOLDS = np.geomspace(0.025, 0.15, 12)
+_THRESHOLDS = np.geomspace(0.03, 0.18, 12)
 _FALSE_SHARE = 0.2
 _NOISE_MARGIN = 4.0
 _STRANGER_WEIGHT = 0.25
 _COPY = 0.5
 """Files that are this alike hold the same text, whatever their labels say."""
+
+
+@dataclass(frozen=True)
+class Recogniser:
+    """A logistic regression on how far the most alike person leads, and the log odds that it must pass."""
+
+    weights: np.ndarray
+    bias: float
+    gate: float
 
 
 @dataclass(frozen=True)
@@ -40,8 +53,8 @@ class Memory:
     precision: np.ndarray
     labels: list[Labels]
     persons: np.ndarray
-    recogniser: np.ndarray | None = None
-    """Logistic weights for `_lead`, if the training set showed what a second file by a person looks like."""
+    recogniser: Recogniser | None = None
+    """Only if the training set showed what a second file by a person looks like."""
 
     @classmethod
     def of(cls, examples: Sequence[Example]) -> "Memory":
@@ -64,7 +77,7 @@ class Memory:
 
     def likeness(self, counts: Counts) -> Floats:
         """A new author's likeness to each training author."""
-        # Words that training lacks make the vector longer, as an author's own rare words did there.
+        # N-grams that training lacks make the vector longer, as an author's own rare ones did there.
         found, columns = locate(self.block.keys, counts.keys)
         values = 1 + np.log(counts.counts.astype(np.float32))
         values[found] *= self.block.idf[columns]
@@ -79,28 +92,40 @@ class Memory:
         from sklearn.linear_model import LogisticRegression
 
         memory = replace(self, persons=np.unique(persons, return_inverse=True)[1])
-        if np.sum(np.bincount(memory.persons) > 1) < 5:
+        if np.sum(np.bincount(memory.persons) > 1) < _MIN_REPEATED:
             return memory
         among, same = self.among(), memory.persons == memory.persons[:, None]
-        leads = [memory._lead(row, [skip]) for skip, row in enumerate(among)]
-        right = np.array([person for person, _ in leads]) == memory.persons
-        if right.sum() < 3:
+        nearest, leads = zip(*(memory._lead(row, [own]) for own, row in enumerate(among)), strict=True)
+        right = np.array(nearest) == memory.persons
+        if not right.any():
             return memory
-        # Each file also serves as a stranger's, with its person's other files out of sight.
-        features = [lead for _, lead in leads]
-        features += [memory._lead(row, own)[1] for row, own in zip(among, same, strict=True)]
+        # Each file also serves as a stranger's, with its person's other files out of the training set.
+        strangers = [
+            memory._lead(self._without(np.flatnonzero(own), row), own)[1] for row, own in enumerate(same)
+        ]
         weights = np.repeat([1, _STRANGER_WEIGHT], len(right))
-        fitted = LogisticRegression(C=30).fit(features, np.concatenate([right, right & False]), weights)
-        return replace(memory, recogniser=np.append(fitted.coef_[0], fitted.intercept_))
+        fitted = LogisticRegression(C=30).fit([*leads, *strangers], np.append(right, right & False), weights)
+        gate = max(0.0, float(np.quantile(fitted.decision_function(strangers), 1 - FALSE_ALARMS)))
+        return replace(memory, recogniser=Recogniser(fitted.coef_[0], float(fitted.intercept_[0]), gate))
 
     def recognise(self, likeness: Floats) -> tuple[float, Labels] | None:
-        """The probability and the labels of the training person who more likely than not is this author."""
+        """The probability and the labels of the training person who seems to be this author, if any does."""
         if self.recogniser is None:
             return None
         person, lead = self._lead(likeness, [])
-        logit = float(np.append(lead, 1) @ self.recogniser)
+        logit = float(lead @ self.recogniser.weights) + self.recogniser.bias
         closest = int(np.where(self.persons == person, likeness, -np.inf).argmax())
-        return (1 / (1 + np.exp(-logit)), self.labels[closest]) if logit > 0 else None
+        return (
+            (float(1 / (1 + np.exp(-logit))), self.labels[closest]) if logit > self.recogniser.gate else None
+        )
+
+    def _without(self, files: NDArray[np.intp], row: int) -> Floats:
+        """A file's row of `among`, had the rest of these files not been in training."""
+        others = files[files != row]
+        links = self.precision[others]
+        removed = np.linalg.solve(links[:, others], links)
+        diagonal = (np.diag(self.precision) - (links * removed).sum(axis=0)).clip(1e-6)
+        return (links[:, row] @ removed - self.precision[row]) / np.sqrt(diagonal * diagonal[row])
 
     def _lead(self, likeness: Floats, hidden: list[int] | NDArray[np.bool_]) -> tuple[int, Floats]:
         """The most alike person, with the logarithms of their likeness and of the runner-up's."""

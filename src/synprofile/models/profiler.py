@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from synprofile.corpus.author import Author, Failure
 from synprofile.corpus.options import DEFAULTS, ReadOptions
-from synprofile.errors import SynprofileError
+from synprofile.errors import ModelError, SynprofileError
 from synprofile.models import storage
 from synprofile.models.batches import Resources, log, spread_sample
 from synprofile.models.examples import Example, Target, label_names
@@ -129,7 +129,7 @@ class Profiler:
         if self._bundled:
             return bundled_model(lang)
         if self.model is None:
-            raise SynprofileError(
+            raise ModelError(
                 "this Profiler isn't trained; call fit, or Profiler.load() for the bundled models"
             )
         return self.model

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from synprofile.errors import SynprofileError
+from synprofile.errors import ModelError, SynprofileError
 from synprofile.models.recipe import Task
 from synprofile.output import check_writable, replacing
 
@@ -55,7 +55,7 @@ def save(model: object, task: Task, path: Path) -> None:
 
 def load(path: Path, task: Task, kind: type[Model]) -> Model:
     if not (path := model_file(path)).is_file():
-        raise SynprofileError(f"{path}: no such model file")
+        raise ModelError(f"{path}: no such model file")
     try:
         with zipfile.ZipFile(path) as archive:
             envelope = msgspec.json.decode(archive.read("model.json"), type=_Envelope)
@@ -74,7 +74,7 @@ def load(path: Path, task: Task, kind: type[Model]) -> Model:
 
             return msgspec.json.decode(envelope.model, type=kind, dec_hook=fetch)
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, RuntimeError, OSError) as error:
-        raise SynprofileError(f"{path}: damaged, or not a synprofile model ({error})") from error
+        raise ModelError(f"{path}: damaged, or not a synprofile model ({error})") from error
 
 
 def _compression(content: memoryview) -> int:
