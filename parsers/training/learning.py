@@ -3,6 +3,7 @@
 import logging
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -81,8 +82,10 @@ class School:
             [tag in ("ADJ", "NOUN", "NUM", "PROPN", "VERB") for tag in TAGS], device=device
         )
 
-    def teach(self, network: Network, lesson: Lesson, teacher: Network | None = None) -> None:
-        """Train for the lesson's time, with a rate that falls to nothing at its end."""
+    def teach(
+        self, network: Network, lesson: Lesson, teacher: Network | None = None, keep: Path | None = None
+    ) -> None:
+        """Train for the lesson's time, with a rate that falls to nothing at its end. Checkpoints go to `keep`."""
         rng = np.random.default_rng(0)
         weights = [weight for weight in network.to(self.device).parameters() if weight.requires_grad]
         groups = [
@@ -103,9 +106,11 @@ class School:
             (self._loss(network.train(), teacher, batch, labelled, lesson) / lesson.batch_words).backward()
             torch.nn.utils.clip_grad_norm_(weights, 1.0)
             optimiser.step()
-            if progress > reports / 4:
+            if progress > reports / 6:
                 reports += 1
                 log.info("step %d: %s", step, self.report(network, teacher is None))
+                if keep:
+                    torch.save(network.state_dict(), keep)
         log.info("done in %d steps: %s", step, self.report(network, teacher is None))
 
     @torch.no_grad()
@@ -157,7 +162,10 @@ class School:
             words = torch.where((self._chance(words) < chance) & (types > 0), UNKNOWN, words)
         if self.device.type == "cpu":
             distinct, place = types.unique(return_inverse=True)
-            return network(words, network.spell(self.characters[distinct])[place])
+            lengths, order = (self.characters[distinct] > 0).sum(1).sort()
+            parts = zip(self.characters[distinct[order]].chunk(4), lengths.chunk(4), strict=True)
+            spelt = torch.cat([network.spell(part[:, : sizes[-1]]) for part, sizes in parts])
+            return network(words, functional.embedding(order.argsort()[place], spelt))
         # On a GPU, waiting for the distinct types takes longer than spelling every word.
         return network(words, network.spell(self.characters[types.flatten()]).unflatten(0, types.shape))
 

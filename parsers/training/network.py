@@ -5,6 +5,7 @@ the tagger shares the embeddings and the first LSTM layer, the highway connectio
 zero, and the relation scorer's tensor has low rank.
 """
 
+import random
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,6 +78,7 @@ class Network(nn.Module):
     def __init__(self, data: Data, size: Size, dropout: float = 0.0) -> None:
         super().__init__()
         self.size, self.dropout = size, dropout
+        self._masks: dict[float, Tensor] = {}
         options = (
             f"--num_layers {LAYERS} --deep_biaff_hidden_dim {size.scorer} --no_linearization --no_distance"
         )
@@ -144,4 +146,11 @@ class Network(nn.Module):
         return self.relation_output(dependent * self.head_factor(self._drop(scorer.W2(above).relu(), 0.7)))
 
     def _drop(self, values: Tensor, share: float = 1.0) -> Tensor:
-        return functional.dropout(values, self.dropout * share, self.training)
+        if not self.training or values.is_cuda:
+            return functional.dropout(values, self.dropout * share, self.training)
+        # Random numbers are dear on a CPU, so masks are cut from one long draw.
+        chance, size = self.dropout * share, values.numel()
+        if len(self._masks.get(chance, ())) < 2 * size:
+            self._masks[chance] = functional.dropout(torch.ones(8 * size), chance)
+        start = random.randrange(len(self._masks[chance]) - size)
+        return values * self._masks[chance][start : start + size].view(values.shape)

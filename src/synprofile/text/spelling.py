@@ -81,7 +81,8 @@ SPANISH = Spelling(
         encarte inserte oferte alerte converse universe reverse disperse escándalos? vándalos? sándalo
         pétalos? búfalos? \w*céfalos? intérprete órganos huérfanos plátanos rábanos tímpanos fenómenos
         \w*ógenos diáfanos zánganos sótanos cábalas? anómal[oa]s? ángel(?:es|a|o) cárceles
-        c(?:u?[aá]r|óc)teles túneles aristóteles zócalos? médanos pésame arévalo zárate iriarte karla carmelo"""
+        c(?:u?[aá]r|óc)teles túneles aristóteles zócalos? médanos pésame arévalo zárate
+        iriarte karla carmelo"""
     ),
     stress_marks=True,
 )
