@@ -1,4 +1,4 @@
-"""Treebanks and unlabelled text as arrays of word types."""
+"""Treebanks as arrays of word types."""
 
 import json
 import random
@@ -32,10 +32,10 @@ UNLABELLED = {
     "it": ("pan15/train/it", "dadoeval/train"),
     "nl": ("pan15/train/nl",),
 }
+"""Optional. Their word counts favour, among the treebanks' words, those that people tweet."""
 UNLABELLED_WORDS = 2_500_000
 VOCABULARY = 12_000
 MIN_AUTHORS = 10
-"""A word that no treebank has enters the vocabulary only if this many authors used it."""
 SPECIALS = ["<PAD>", "<UNK>", "<EMPTY>", "<ROOT>"]
 """The first entries of every Stanza vocabulary."""
 UNKNOWN, ROOT = 1, 3
@@ -55,7 +55,7 @@ class Data:
     """Stanza's lemma dictionary: by tag, with "*" for any tag."""
     held_out: list[str]
     arrays: dict[str, np.ndarray]
-    """`type_word`, `type_characters` and `word_count`; and for "gold", "raw" and each held-out set,
+    """`type_word`, `type_characters` and `word_count`; and for "gold" and each held-out set,
     `NAME/rows` (type, tag, head, relation), `NAME/lengths` and `NAME/weights`."""
 
     def save(self, path: Path) -> None:
@@ -82,17 +82,18 @@ def prepare(folder: Path, lang: str) -> Data:
             written = [word._replace(form=word.form[:MAX_FORM]) for word in sentence]
             gold += [_seen(sentence), _seen(_as_tweet(sentence, lang, rng)), written]
             weights += [weight * 0.65, weight * 0.27, weight * 0.08]
-    raw, authors = _unlabelled(folder, lang, rng)
+    authors = _authors(folder, lang, rng)
 
     usage = Counter({word: float(count) for word, count in counts.items() if count > 1})
     usage.update({word: count / 4 for word, count in authors.items() if count >= MIN_AUTHORS})
-    words = SPECIALS + [word for word, _ in usage.most_common() if _is_impersonal(word)][:VOCABULARY]
+    commonest = [word for word, _ in usage.most_common() if _is_impersonal(word)][:VOCABULARY]
+    words = SPECIALS + [word for word in commonest if word in counts]
     letters = Counter(letter for sentence in gold for word in sentence for letter in word.form)
     characters = SPECIALS + [letter for letter, count in letters.most_common() if count >= 10]
 
     types = {SPECIALS[ROOT]: 0}
     arrays = {}
-    pools = {"gold": gold, "raw": raw} | {name: list(map(_seen, held)) for name, held in held_out.items()}
+    pools = {"gold": gold} | {name: list(map(_seen, held)) for name, held in held_out.items()}
     for name, sentences in pools.items():
         rows = [(types.setdefault(w.form, len(types)), w.tag, w.head, w.rel) for s in sentences for w in s]
         arrays[f"{name}/rows"] = np.array(rows, np.int32).reshape(-1, 4).T.copy()
@@ -197,9 +198,8 @@ def _as_tweet(sentence: Sentence, lang: str, rng: random.Random) -> Sentence:
     return words
 
 
-def _unlabelled(folder: Path, lang: str, rng: random.Random) -> tuple[list[Sentence], Counter[str]]:
-    """Sentences for the teacher to label, and the number of files that use each word."""
-    sentences: list[Sentence] = []
+def _authors(folder: Path, lang: str, rng: random.Random) -> Counter[str]:
+    """The number of unlabelled files that use each word."""
     authors: Counter[str] = Counter()
     for corpus in UNLABELLED[lang]:
         paths = sorted(path for path in (folder / corpus).glob("*") if path.name != "truth.txt")
@@ -208,10 +208,9 @@ def _unlabelled(folder: Path, lang: str, rng: random.Random) -> tuple[list[Sente
         for path in paths:
             found = [list(map(parser_form, s)) for text in _texts(path) for s in tokenise(text, lang)]
             authors.update({form.lower() for sentence in found for form in sentence})
-            sentences += [[Word(form, "", 0, 0, 0) for form in sentence] for sentence in found]
             if (budget := budget - sum(map(len, found))) < 0:
                 break
-    return sentences, authors
+    return authors
 
 
 def _texts(path: Path) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Writing a trained student as Stanza models and as the files of the tuned path."""
+"""Writing a trained network as Stanza models and as the files of the tuned path."""
 
 import gzip
 import hashlib

@@ -1,4 +1,4 @@
-"""The student as three ONNX graphs, with the work that its constraints make needless left out."""
+"""The network as three ONNX graphs, with the work that its constraints make needless left out."""
 
 from collections.abc import Sequence
 from typing import Any

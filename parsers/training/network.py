@@ -22,26 +22,21 @@ from synprofile.parsing.trees import RELATIONS, TAGS
 from .data import SPECIALS, Data
 
 LAYERS = 3
+DROPOUT = 0.13
 
 
 @dataclass(frozen=True)
 class Size:
-    word: int
-    character: int
-    character_hidden: int
-    spelling: int
-    hidden: int
-    scorer: int
-    rank: int
-    tagger: int
+    """The layers' widths. These cost about 0.9 million multiply-adds a word, most of them in `hidden`."""
 
-
-STUDENT = Size(
-    word=40, character=32, character_hidden=128, spelling=88, hidden=112, scorer=96, rank=96, tagger=96
-)
-TEACHER = Size(
-    word=100, character=64, character_hidden=384, spelling=192, hidden=400, scorer=400, rank=384, tagger=256
-)
+    word: int = 40
+    character: int = 32
+    character_hidden: int = 128
+    spelling: int = 88
+    hidden: int = 112
+    scorer: int = 96
+    rank: int = 96
+    tagger: int = 96
 
 
 def stanza_options(size: Size) -> list[str]:
@@ -75,9 +70,9 @@ def stanza_vocabulary(data: Data, parser: bool) -> MultiVocab:
 class Network(nn.Module):
     """Runs on batches of equally long sentences, so nothing is padded or packed."""
 
-    def __init__(self, data: Data, size: Size, dropout: float = 0.0) -> None:
+    def __init__(self, data: Data) -> None:
         super().__init__()
-        self.size, self.dropout = size, dropout
+        self.size = size = Size()
         self._masks: dict[float, Tensor] = {}
         options = (
             f"--num_layers {LAYERS} --deep_biaff_hidden_dim {size.scorer} --no_linearization --no_distance"
@@ -147,9 +142,9 @@ class Network(nn.Module):
 
     def _drop(self, values: Tensor, share: float = 1.0) -> Tensor:
         if not self.training or values.is_cuda:
-            return functional.dropout(values, self.dropout * share, self.training)
+            return functional.dropout(values, DROPOUT * share, self.training)
         # Random numbers are dear on a CPU, so masks are cut from one long draw.
-        chance, size = self.dropout * share, values.numel()
+        chance, size = DROPOUT * share, values.numel()
         if len(self._masks.get(chance, ())) < 2 * size:
             self._masks[chance] = functional.dropout(torch.ones(8 * size), chance)
         start = random.randrange(len(self._masks[chance]) - size)
