@@ -21,7 +21,7 @@ from synprofile.errors import SynprofileError
 from synprofile.parsing.trees import Parser, Trees
 
 MAX_BYTES = 1 << 30
-"""About 60 million words. Past this, the entries used longest ago go."""
+"""About 120 million words of tweets. Past this, the entries used longest ago go."""
 
 _FORMAT = 1
 _COLUMNS = {
