@@ -18,7 +18,7 @@ def cross_validate(
     run: Callable[[list[Example], list[Example]], list[Outcome]],
     shuffled: bool = False,
 ) -> list[Outcome]:
-    """`run` trains on its first list and predicts its second. A person stays in one fold unless `shuffled`."""
+    """`run` trains on its first list and predicts its second. `shuffled` ignores who wrote what."""
     groups = np.arange(len(examples)) if shuffled else persons
     if (people := len(np.unique(groups))) < count:
         raise SynprofileError(f"{count} folds need {count} people or documents, and there are {people}")

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-_SPARSE_COST = 300
+_SPARSE_COST = 1000
 """Roughly how many dense multiply-adds take as long as one in a sparse product."""
 _BLOCK_CELLS = 20_000_000
 
@@ -25,7 +25,7 @@ def gram(rows: csr_array, others: csr_array | None = None) -> NDArray[np.float32
         block = left[:, columns].toarray()
         product += block @ (block if others is None else right[:, columns].toarray()).T
     rare = np.flatnonzero((work > 0) & (work * _SPARSE_COST <= product.size))
-    # Narrow slices keep the looked-up columns in the processor's cache.
-    for columns in np.array_split(rare, 1 + int(work[rare].sum() // max(10**8, 10 * product.size))):
-        product += (left[:, columns].tocsr() @ right[:, columns].T).toarray()
+    left_rare, right_rare = left[:, rare].tocsr(), right[:, rare].tocsr().T.tocsr()
+    for start in range(0, len(product), width):
+        product[start : start + width] += (left_rare[start : start + width] @ right_rare).toarray()
     return product

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from synprofile.features.agreement import Agreement
 from synprofile.features.concepts import Concepts
 from synprofile.features.family import Measures, Ngrams
 from synprofile.features.keys import Counts, locate
@@ -20,7 +21,7 @@ from synprofile.features.vocabulary import document_frequencies, stack
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-AnyFamily = Syntactic | Words | Characters | Concepts | Statistics | Length | Richness
+AnyFamily = Syntactic | Words | Characters | Concepts | Agreement | Statistics | Length | Richness
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Block:
     keys: np.ndarray
     """For n-grams: the vocabulary in ascending order."""
     statistics: np.ndarray
-    """For n-grams: the number of rows that have each. For measures: their origins and their scales."""
+    """For n-grams: the number of rows that have each. For measures: origins, scales and scaled deviations."""
 
     @classmethod
     def fit(
@@ -67,7 +68,10 @@ class Block:
             origin, scale = table.min(axis=0), np.ptp(table, axis=0)
             if family.scaling == "standard":
                 origin, scale = table.mean(axis=0), table.std(axis=0) * np.sqrt(table.shape[1])
-            statistics = np.array([origin, np.where(scale > 1e-6, scale, np.inf)], np.float32)
+                # What nearly nobody in training did, such as retweeting in PAN's corpora, can't be weighed.
+                scale[np.mean(table == np.median(table, axis=0), axis=0) > 0.9] = 0
+            scale = np.where(scale > 1e-6, scale, np.inf)
+            statistics = np.array([origin, scale, table.std(axis=0) / scale], np.float32)
             return cls(family, len(rows), np.empty(0, np.uint64), statistics)
         least = max(family.min_count, family.min_df * len(rows))
         keys, frequencies = document_frequencies([row.keys for row in rows], least)

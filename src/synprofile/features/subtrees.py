@@ -15,7 +15,7 @@ from synprofile.features.keys import Keys, combine
 
 SIBLING_WINDOW = 8
 """A subtree combines dependents of one head only within a run of this many."""
-MAX_SUBTREES = 20_000_000
+MAX_SUBTREES = 50_000_000
 
 Index = NDArray[np.int64]
 
@@ -85,7 +85,7 @@ def enumerate_subtrees(parents: Index, largest: int) -> Subtrees:
             choices = offsets[right][ends[left]] - low
             if bounds[-1] + choices.sum() > MAX_SUBTREES:
                 raise SynprofileError(
-                    f"a text has over {MAX_SUBTREES:,} subtrees of up to {size} words; ask for smaller n-grams"
+                    f"over {MAX_SUBTREES:,} subtrees of up to {size} words; ask for smaller n-grams"
                 )
             stem = np.repeat(np.arange(len(choices)), choices)
             branch = np.arange(len(stem)) + (low - np.cumsum(choices) + choices)[stem]

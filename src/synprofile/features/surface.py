@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from synprofile.features.family import Ngrams, Run, Size
 from synprofile.features.keys import Keys, combine, string_keys
 from synprofile.features.passage import Column, Passage
+from synprofile.text.normalise import EMOJI_PATTERN
 
 _PATTERNS = {"plain": re.compile(r"\w\w+"), "marks": re.compile(r"\w+|[^\w\s]")}
+_EMOJI = re.compile(EMOJI_PATTERN)
 _SPACES = re.compile(r"\s\s+")
 
 
@@ -47,6 +49,8 @@ class Characters(Ngrams, frozen=True, kw_only=True, tag="characters"):
     sizes: tuple[Size, Size] = (3, 5)
     pad: bool = False
     """Put a space around each post, so that n-grams show how posts begin and end."""
+    emoji: bool = True
+    """Without them, old and new corpora are more alike."""
 
     @property
     def needs_trees(self) -> bool:
@@ -64,6 +68,8 @@ class Characters(Ngrams, frozen=True, kw_only=True, tag="characters"):
 
     def _text(self, passage: Passage) -> tuple[str, NDArray[np.int64]]:
         texts = [_SPACES.sub(" ", text.lower() if self.lowercase else text) for text in passage.texts]
+        if not self.emoji:
+            texts = [text if text.isascii() else " ".join(_EMOJI.sub(" ", text).split()) for text in texts]
         if self.pad:
             texts = [f" {text} " for text in texts]
         return "".join(texts), np.array([len(text) for text in texts], np.int64)

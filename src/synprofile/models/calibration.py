@@ -12,6 +12,9 @@ from synprofile.models.machine import Floats
 
 COVERAGE = 0.8
 
+# The prior: the machines' total weight, its relative spread, and the spread of the offsets.
+_NUMBER_TRUST, _CLASS_TRUST, _TRUST_SPREAD, _OFFSET_SPREAD = 0.5, 3.0, 0.7, 0.2
+
 
 @dataclass(frozen=True)
 class HeldOut:
@@ -24,7 +27,7 @@ class HeldOut:
     lengths: Floats
     persons: NDArray[np.int64]
     weights: Floats
-    """A person weighs 1, however many files they have."""
+    """They add up to the number of people, as more files by one person are little more evidence."""
     whole: NDArray[np.bool_]
 
     def __getitem__(self, rows: NDArray[np.bool_]) -> "HeldOut":
@@ -63,8 +66,9 @@ def softmax(logits: Floats) -> Floats:
     return odds / odds.sum(axis=-1, keepdims=True)
 
 
-def calibrate(data: HeldOut, knots: Floats, numeric: bool, style: str) -> Calibrator:
-    """The most probable weights, under a prior that trusts each machine alike and leaves the base rates."""
+def calibrate(data: HeldOut, knots: Floats, numeric: bool, style: str, experience: Floats) -> Calibrator:
+    """The most probable weights, under a prior that leaves the base rates as they are and trusts each machine
+    by its `experience`: the number of examples that it learnt from."""
     from scipy.optimize import minimize
 
     _, machines, classes = data.scores.shape
@@ -79,9 +83,13 @@ def calibrate(data: HeldOut, knots: Floats, numeric: bool, style: str) -> Calibr
         weights = weights * (data.truth @ (sizes.mean() / np.maximum(sizes, 1)))
     fixed = style == "temperature"
     split = len(knots) * machines
-    usual = 1.0 if fixed else (0.5 if numeric else 2.0) / max(machines, 1)
-    prior = np.concatenate([np.full(split, usual), np.tile(base, len(knots))])
-    spread = np.concatenate([np.full(split, 0.5 if numeric else 2.0), np.full(len(knots) * classes, 0.3)])
+    usual = np.tile(np.sqrt(experience) / np.sqrt(experience).sum(), len(knots)) * (
+        _NUMBER_TRUST if numeric else _CLASS_TRUST
+    )
+    prior = np.concatenate([np.ones(split) if fixed else usual, np.tile(base, len(knots))])
+    spread = np.concatenate(
+        [usual * _TRUST_SPREAD * (1 + numeric), np.full(len(knots) * classes, _OFFSET_SPREAD)]
+    )
 
     def unpack(values: Floats) -> Calibrator:
         return Calibrator(
@@ -99,14 +107,22 @@ def calibrate(data: HeldOut, knots: Floats, numeric: bool, style: str) -> Calibr
         errors = (fitted - data.truth) * weights[:, None]
         slopes = [basis.T @ np.einsum("rc,rmc->rm", errors, data.scores), basis.T @ errors]
         away = (values - prior) / spread
-        return weights @ costs + away @ away / 2, np.concatenate(slopes, axis=None) + away / spread
+        # For numbers the prior is Cauchy's: it holds a weak signal back, and lets a strong one through.
+        penalty, pull = (np.log1p(away**2), 2 * away / (1 + away**2)) if numeric else (away**2 / 2, away)
+        return weights @ costs + penalty.sum(), np.concatenate(slopes, axis=None) + pull / spread
 
     if fixed and numeric:
         return unpack(prior)
     bounds = [(1e-3 if fixed else 0, None)] * split + [(0, 0) if fixed else (None, None)] * (
         len(prior) - split
     )
-    return unpack(minimize(loss, prior, jac=True, bounds=bounds, method="L-BFGS-B").x)
+    calibrator = unpack(minimize(loss, prior, jac=True, bounds=bounds, method="L-BFGS-B").x)
+    if numeric:
+        # Rows count for more against the prior when the number turns out to be predictable.
+        errors = (calibrator.combine(data.scores, data.lengths) - data.truth)[:, 0] ** 2
+        weights = weights / np.clip(basis @ (errors @ basis / basis.sum(axis=0).clip(1e-9)), 0.05, 1)
+        calibrator = unpack(minimize(loss, prior, jac=True, bounds=bounds, method="L-BFGS-B").x)
+    return calibrator
 
 
 def half_widths(errors: Floats, data: HeldOut, knots: Floats) -> Floats:

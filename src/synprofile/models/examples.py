@@ -74,7 +74,7 @@ def natural_order(name: str) -> list[int | str]:
 def deal_folds(
     persons: NDArray[np.integer], strata: Sequence[NDArray[np.generic]], count: int, seed: int = 0
 ) -> NDArray[np.int64]:
-    """A fold for each row. A person's rows share one, and the folds are alike in the strata, first ones first."""
+    """A fold for each row. A person's rows share one, and folds are balanced by each stratum in turn."""
     _, first, person = np.unique(persons, return_index=True, return_inverse=True)
     shuffled = np.random.default_rng(seed).permutation(len(first))
     order = np.lexsort([shuffled, *(stratum[first] for stratum in reversed(strata))])

@@ -40,7 +40,7 @@ class Table:
 @dataclass(frozen=True)
 class Trained:
     machines: dict[str, Machine]
-    """By language. They differ in their bias alone."""
+    """By language. They differ in their bias alone, and their expert is not yet numbered."""
     held_out: Floats
     """For each row of the table, its scores from a machine that never saw its person."""
 
@@ -60,14 +60,13 @@ class ExpertTrainer:
 
     def __init__(
         self,
-        number: int,
         families: Mapping[str, AnyFamily],
         svm: Svm,
         table: Table,
         rows: Index,
         persons: Index,
     ) -> None:
-        self.number, self.svm, self.table, self.rows = number, svm, table, rows
+        self.svm, self.table, self.rows = svm, table, rows
         whole = rows[rows < table.whole]
         self.learnable = len(rows) if svm.learn_excerpts else len(whole)
         self.blocks, self.matrices = {}, {}
@@ -105,14 +104,14 @@ class ExpertTrainer:
 
         final = self._kernel(places, learnable, strata)
         among, centres = _centred(final.values[learnable], languages[learnable], languages)
-        results = []
+        results, count = [], int(np.sum(rows < self.table.whole))
         for problem, held_out in zip(asked, scores, strict=True):
             best = int(np.argmax([_agreement(s[learnable], problem.truth()[learnable]) for s in held_out]))
             cost = self.svm.C[best]
             coefficients, bias = self._solve(among, problem, learnable, languages, cost)
             parts, rbf = self._keep(final, places, coefficients)
             machines = {
-                lang: Machine(self.number, problem.code, cost, parts, bias - centre @ coefficients, rbf)
+                lang: Machine(0, problem.code, cost, count, parts, bias - centre @ coefficients, rbf)
                 for lang, centre in centres.items()
             }
             everywhere = np.zeros((len(self.table.owners), held_out.shape[-1]))

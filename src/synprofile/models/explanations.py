@@ -57,7 +57,11 @@ def explain(
     contrasts = {label: _contrast(estimate) for label, estimate in estimates.items() if estimate.evidence}
     length = sum(passage.length for passage in passages)
     sums: dict[str, dict[Place, Vector]] = {label: {} for label in contrasts}
+    levels: dict[Place, Floats] = {}
     for vectors in map(learnt.vectors, samples):
+        for place, block in _blocks(learnt).items():
+            if isinstance(block.family, Measures):
+                levels[place] = levels.get(place, 0) + vectors[place[0]][place[1]].values
         for label, (_, direction) in contrasts.items():
             predictor = learnt.predictors[label]
             for expert, name, part in predictor.contributions(
@@ -67,7 +71,7 @@ def explain(
     strongest = {
         label: {p: _strongest(v, np.abs(v.values)) for p, v in by.items()} for label, by in sums.items()
     }
-    spelt = _spell(learnt, strongest.values(), passages)
+    spelt = _spell(learnt, strongest.values(), passages, levels)
     explanations = {}
     for label, weights in sums.items():
         totals: dict[str, float] = defaultdict(float)
@@ -81,7 +85,7 @@ def explain(
 
 def with_telling_features(learnt: Learnt, passages: Sequence[Passage]) -> Learnt:
     """The model with each label's most telling features, spelt from the passages in which they occur."""
-    spreads = {(e, name): _spread(b) for e, blocks in enumerate(learnt.blocks) for name, b in blocks.items()}
+    spreads = {place: _spread(block) for place, block in _blocks(learnt).items()}
     strongest = {}
     for label, predictor in learnt.predictors.items():
         for side, direction in _sides(predictor).items():
@@ -91,12 +95,16 @@ def with_telling_features(learnt: Learnt, passages: Sequence[Passage]) -> Learnt
                     place, towards = (machine.expert, name), predictor.towards(machine, direction) * trust
                     slopes[place] = slopes.get(place, 0) + machine.slopes(name, towards) * spreads[place]
             strongest[label, side] = {p: _strongest((np.arange(len(v)), v), v) for p, v in slopes.items()}
-    spelt = _spell(learnt, strongest.values(), passages)
+    spelt = _spell(learnt, strongest.values(), passages, {})
     telling: dict[str, dict[str, list[Feature]]] = defaultdict(dict)
     for (label, side), top in strongest.items():
         telling[label][side] = [reason.feature for reason in _reasons(top, spelt)]
     predictors = {label: replace(p, telling=telling[label]) for label, p in learnt.predictors.items()}
     return replace(learnt, predictors=predictors)
+
+
+def _blocks(learnt: Learnt) -> dict[Place, Block]:
+    return {(expert, name): b for expert, blocks in enumerate(learnt.blocks) for name, b in blocks.items()}
 
 
 def _add(total: Vector | None, part: Vector) -> Vector:
@@ -131,7 +139,7 @@ def _sides(predictor: Predictor) -> dict[str, Floats]:
 def _spread(block: Block) -> Floats:
     """About how much each column varies between texts, so that a heavy weight on a rarity doesn't lead."""
     if isinstance(block.family, Measures):
-        return np.full(block.width, np.sqrt(block.family.weight / block.width))
+        return block.statistics[2] * block.family.weight**0.5
     share = block.statistics / (block.size + 1)
     value = block.idf if block.family.tfidf else np.ones(block.width)
     return value * np.sqrt(share * (1 - share) * block.family.weight / max(share @ value**2, 1e-9))
@@ -156,8 +164,9 @@ def _reasons(choice: Choice, spelt: dict[tuple[Place, int], Reason]) -> list[Rea
 
 
 def _spell(
-    learnt: Learnt, choices: Iterable[Choice], passages: Sequence[Passage]
+    learnt: Learnt, choices: Iterable[Choice], passages: Sequence[Passage], levels: dict[Place, Floats]
 ) -> dict[tuple[Place, int], Reason]:
+    """`levels` has a text's measures, so that those below the average can be called low."""
     wanted: dict[Place, set[int]] = defaultdict(set)
     for choice in choices:
         for place, columns in choice.items():
@@ -167,7 +176,9 @@ def _spell(
         block = learnt.blocks[place[0]][place[1]]
         family = block.family
         if isinstance(family, Measures):
-            spelt |= {(place, c): Reason(Feature(place[1], "measure", family.names()[c], 0)) for c in chosen}
+            for column in chosen:
+                level = "low" if place in levels and levels[place][column] < 0 else "high"
+                spelt[place, column] = Reason(Feature(place[1], level, family.names()[column], 0))
             continue
         missing = {int(block.keys[column]): column for column in chosen}
         for passage in passages:

@@ -16,7 +16,7 @@ from synprofile.text.language import identify, keep_language
 from synprofile.text.normalise import LINK, MENTION, clean, mask
 
 MIN_OWN_SHARE = 0.2
-"""A file's stated language is believed unless less of its text than this could be in it."""
+"""A stated language is believed if this much of the text could be in it, or some of it clearly is."""
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,7 @@ class Posts:
 
     @classmethod
     def of(cls, author: Author, lang: str | None = None) -> "Posts":
-        trees = None if author.conllu is None else read_conllu(author.conllu, author.source)
-        if trees is None:
-            texts = [mask(text) for text in map(clean, author.posts) if text]
-        else:
-            trees = replace(trees, strings=[mask(clean(string)) for string in trees.strings])
-            texts = [mask(clean(text)) for text in author.posts]
+        texts, trees = masked(author)
         if not any(map(_words, texts)):
             only = "reposts" if author.reposts and not texts else "links and mentions"
             raise SynprofileError(
@@ -67,6 +62,15 @@ class Posts:
             yield Passage(texts, self.lang, trees, self.repost_share)
 
 
+def masked(author: Author) -> tuple[list[str], Trees | None]:
+    """The author's cleaned posts without handles and links, and their trees if they came parsed."""
+    texts = [mask(clean(text)) for text in author.posts]
+    if author.conllu is None:
+        return [text for text in texts if text], None
+    trees = read_conllu(author.conllu, author.source)
+    return texts, replace(trees, strings=[mask(clean(string)) for string in trees.strings])
+
+
 def _words(text: str) -> int:
     return len(text.replace(MENTION, "").replace(LINK, "").split())
 
@@ -75,7 +79,7 @@ def language_of(texts: list[str], chosen: str | None, stated: str | None) -> tup
     """The author's language, and the texts that may be in it."""
     if lang := chosen or stated:
         own = keep_language(texts, lang)
-        if sum(map(len, own)) >= MIN_OWN_SHARE * sum(map(len, texts)):
+        if sum(map(len, own)) >= MIN_OWN_SHARE * sum(map(len, texts)) or identify(own) == lang:
             return lang, set(own)
     found = identify(texts)
     if chosen and found not in (None, chosen):

@@ -58,10 +58,12 @@ class Code:
     def scores(self, outputs: Floats) -> Floats:
         scores = outputs @ self.mix
         if self.votes:
-            # The first of the classes with most wins leads, as in libsvm. Margins only grade the scores.
-            wins = np.sign(outputs) @ self.mix
-            leads = np.arange(wins.shape[-1]) == wins.argmax(axis=-1)[..., None]
-            scores = wins / 4 + leads + np.tanh(scores / 2) / 2.01
+            # A class scores its closest contest. The first of those with most wins leads, as in libsvm.
+            leads = np.arange(scores.shape[-1]) == (np.sign(outputs) @ self.mix).argmax(axis=-1)[..., None]
+            scores = np.stack(
+                [(outputs[..., own != 0] * own[own != 0]).min(axis=-1) for own in self.mix.T], -1
+            )
+            scores = np.where(leads, scores.max(axis=-1, keepdims=True) + 1e-3, scores)
         return np.array(self.numbers)[scores.argmax(axis=-1)][..., None] if self.numbers else scores
 
     def outputs_towards(self, direction: Floats) -> Floats:
@@ -92,6 +94,7 @@ class Machine:
     expert: int
     code: Code
     C: float
+    examples: int
     parts: dict[str, Part]
     bias: np.ndarray
     rbf: Rbf | None = None

@@ -98,23 +98,28 @@ class Profiler:
         marks = spread_sample([(author.lang, *sorted(author.labels)) for author in authors])
         detailed = {author.id for author, mark in zip(authors, marks, strict=True) if mark}
         work = partial(_example, recipe, parser, self.resources.caches(True), lang, detailed)
-        examples, names = [], {}
+        examples, names, textless, unparsed = [], {}, [], []
         for result in self.resources.each(work, self.prepared(authors, lang), "features", len(authors)):
             if not isinstance(result, Failure):
                 examples.append(result[0])
                 names[result[0].lang] = result[1]
             elif result.cause.startswith("too little text"):
-                log.warning("left out of training: %s", result)
+                textless.append(result)
             else:
-                raise SynprofileError(str(result))
+                unparsed.append(result)
+                # A few strays in another language are normal in a collected corpus; more are a mistake.
+                if not result.cause.startswith("no bundled parser") or len(unparsed) > len(authors) // 20:
+                    raise SynprofileError(str(result))
         if not examples:
-            raise SynprofileError(f"{authors[0].corpus or 'the corpus'}: no labelled author has any text")
+            raise SynprofileError(f"no author can be trained on; {textless[0]}")
+        for failure in textless + unparsed:
+            log.warning("left out of training: %s", failure)
         return examples, names
 
     def predict(
         self, source: Source, lang: str | None = None, options: ReadOptions = DEFAULTS
     ) -> "pd.DataFrame":
-        """A row for each author. One that got no profile has the cause in `error`; if all fail, that is raised."""
+        """A row for each author. Without a profile, it has the cause in `error`; if all fail, this raises."""
         return frame(self.profiles(source, lang, options), profile_row)
 
     def profiles(

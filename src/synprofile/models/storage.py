@@ -61,7 +61,7 @@ def load(path: Path, task: Task, kind: type[Model]) -> Model:
             envelope = msgspec.json.decode(archive.read("model.json"), type=_Envelope)
             if envelope.format > FORMAT:
                 raise SynprofileError(
-                    f"{path}: model format {envelope.format} is newer than this release's {FORMAT}; upgrade synprofile"
+                    f"{path}: model format {envelope.format} is newer than {FORMAT}; upgrade synprofile"
                 )
             if envelope.task != task:
                 raise SynprofileError(f"{path}: this model is for {_COMMANDS[envelope.task]}")

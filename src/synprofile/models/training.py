@@ -1,6 +1,6 @@
 """Training every label of every language, and measuring each on strangers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,16 +10,18 @@ from scipy import stats
 from synprofile.features.space import Block
 from synprofile.models.calibration import HeldOut, calibrate, half_widths, softmax
 from synprofile.models.examples import Example, Target, deal_folds, label_names
-from synprofile.models.experts import ExpertTrainer, Table, Trained
+from synprofile.models.experts import ExpertTrainer, Table
 from synprofile.models.explanations import with_telling_features
-from synprofile.models.machine import Floats
+from synprofile.models.machine import Floats, Machine
 from synprofile.models.predictor import Learnt, Predictor, Quality, Scale
-from synprofile.models.recipe import Recipe
+from synprofile.models.recipe import Expert, Recipe
 from synprofile.progress import progress
 
 SIGNIFICANCE = 0.025
 
 Index = NDArray[np.int64]
+Trained = tuple[Machine, Floats]
+"""A machine, and its scores for the table's rows when they were held out."""
 
 
 def learn(recipe: Recipe, examples: Sequence[Example], persons: Index) -> dict[str, Learnt]:
@@ -35,20 +37,17 @@ def learn(recipe: Recipe, examples: Sequence[Example], persons: Index) -> dict[s
     trained: dict[tuple[str, str], list[Trained]] = {
         (lang, t.name): [] for lang in languages for t in targets
     }
-    work = [
-        (number, expert, pool)
-        for number, expert in enumerate(recipe.all_experts)
-        for pool in ([languages] if expert.shared else [[lang] for lang in languages])
-    ]
-    for number, expert, pool in progress(work, "training", "expert"):
+    for expert, rows, learnt in progress(list(_lessons(recipe, table, targets)), "training", "expert"):
         families = {name: recipe.features[name] for name in expert.features}
-        rows = np.flatnonzero(np.isin(table.languages, pool))
-        trainer = ExpertTrainer(number, families, recipe.svm, table, rows, persons)
-        for target in targets:
-            results = trainer.train(_standardised(target), folds[target.name])
-            for lang in pool:
-                trained[lang, target.name] += results
-        for lang in pool:
+        trainer = ExpertTrainer(families, recipe.svm, table, rows, persons)
+        results = {t.name: trainer.train(_standardised(t), folds[t.name]) for t in learnt}
+        for lang in np.unique(table.languages[rows]).tolist():
+            for name, found in results.items():
+                trained[lang, name] += [
+                    (replace(result.machines[lang], expert=len(blocks[lang])), result.held_out)
+                    for result in found
+                    if lang in result.machines
+                ]
             blocks[lang].append(trainer.blocks)
         del trainer
 
@@ -67,6 +66,27 @@ def learn(recipe: Recipe, examples: Sequence[Example], persons: Index) -> dict[s
         passages = [example.passage for example in own if example.passage]
         models[lang] = with_telling_features(Learnt(blocks[lang], predictors, len(own), usual), passages)
     return models
+
+
+def _lessons(
+    recipe: Recipe, table: Table, targets: list[Target]
+) -> Iterator[tuple[Expert, Index, list[Target]]]:
+    """Each expert with the rows that it is trained on, and the labels that it learns from them.
+
+    Labels share a vocabulary and a Gram matrix, except those that only a minority has. In a private model any
+    gap parts them, or a weight could rest on fewer people than `min_count`.
+    """
+    for expert in recipe.all_experts:
+        for pool in [table.languages] if expert.shared else np.unique(table.languages):
+            members = table.languages == pool
+            by_rows: dict[bytes, list[Target]] = {}
+            for target in targets:
+                known = members & ~np.isnan(target.values[table.owners])
+                apart = recipe.private or 2 * known[: table.whole].sum() < members[: table.whole].sum()
+                if known.any():
+                    by_rows.setdefault((known if apart else members).tobytes(), []).append(target)
+            for rows, learnt in by_rows.items():
+                yield expert, np.flatnonzero(np.frombuffer(rows, bool)), learnt
 
 
 def _moments(target: Target) -> tuple[float, float]:
@@ -94,52 +114,63 @@ def _predictor(
     present = np.unique(values)
     trained = trained if len(present) > 1 else []
     columns = [0] if numeric else present.astype(int).tolist()
-    scores = np.array([result.held_out[rows][:, columns] for result in trained])
+    scores = np.array([held_out[rows][:, columns] for _, held_out in trained])
     data = HeldOut(
         scores.reshape(len(trained), len(rows), len(columns)).transpose(1, 0, 2),
         values[:, None] if numeric else (values[:, None] == present).astype(float),
         np.array([table.samples[row].length for row in rows], float),
         persons[owners],
-        1 / np.bincount(persons[owners[whole]])[persons[owners]],
+        np.full(len(rows), len(np.unique(persons[owners])) / whole.sum()),
         whole,
     )
+    experience = np.array([machine.examples for machine, _ in trained])
     style = recipe.calibration if trained else "full"
-    calibrator = calibrate(data, knots, numeric, style)
+    calibrator = calibrate(data, knots, numeric, style, experience)
 
     # The calibrator is itself held out, or a few people would be enough to fit it to noise.
     fitted = calibrator.combine(data.scores, data.lengths)
     for fold in np.unique(folds[owners]):
         test = folds[owners] == fold
         if trained and not test.all():
-            others = calibrate(data[~test], knots, numeric, style)
+            others = calibrate(data[~test], knots, numeric, style, experience)
             fitted[test] = others.combine(data.scores[test], data.lengths[test])
 
-    machines = [result.machines[lang] for result in trained]
+    machines = [machine for machine, _ in trained]
     base = data.truth[whole].mean(axis=0)
+    influence = calibrator.trust[-1] * data.scores[whole].std(axis=0).sum(axis=1)
+    own_share = float(influence @ (whole.sum() / experience) / (influence.sum() or 1))
     if not numeric:
         right = fitted[whole].argmax(axis=1) == data.truth[whole].argmax(axis=1)
-        quality = _quality("accuracy", right.mean(), base.max(), softmax(fitted)[whole], data[whole])
+        quality = _quality(
+            "accuracy", right.mean(), base.max(), softmax(fitted)[whole], data[whole], own_share
+        )
         rates = {target.classes[column]: rate for column, rate in zip(columns, base.tolist(), strict=True)}
         return Predictor(target.name, machines, calibrator, quality, rates, tuple(columns))
     origin, deviation = _moments(target)
     errors, spread = (fitted - data.truth)[:, 0], (data.truth - base)[whole, 0]
     rmse, baseline = (deviation * np.sqrt(np.mean(e**2)) for e in (errors[whole], spread))
-    quality = _quality("rmse", rmse, baseline, fitted[whole], data[whole])
+    quality = _quality("rmse", rmse, baseline, fitted[whole], data[whole], own_share)
     mean = float(target.values[owners[whole]].mean())
     base_width = float(half_widths(spread, data[whole], knots[-1:])[0])
     scale = Scale(mean, deviation, half_widths(errors, data, knots), base_width, origin)
     return Predictor(target.name, machines, calibrator, quality, scale=scale)
 
 
-def _quality(measure: str, score: float, baseline: float, fitted: Floats, data: HeldOut) -> Quality:
+def _quality(
+    measure: str, score: float, baseline: float, fitted: Floats, data: HeldOut, own_share: float
+) -> Quality:
     """There is evidence if the score beats the baseline, and the estimates follow the truth from person to
-    person more closely than chance allows."""
+    person more closely than chance allows.
+
+    Held-out people trained each other's machines, so two who are alike by chance count twice. That doubles
+    the variance, but only for the `own_share` of the estimates that was learnt from these people.
+    """
     together = ((fitted - fitted.mean(axis=0)) * (data.truth - data.truth.mean(axis=0))).sum(axis=1)
     _, person = np.unique(data.persons, return_inverse=True)
-    by_person = np.bincount(person, together * data.weights)
+    by_person = np.bincount(person, together) / np.bincount(person)
     count = len(by_person)
     evidence = False
     if count >= 4 and (score > baseline if measure == "accuracy" else score < baseline):
-        error = by_person.std(ddof=1) / np.sqrt(count)
+        error = by_person.std(ddof=1) * np.sqrt((1 + own_share) / count)
         evidence = bool(by_person.mean() > stats.t.isf(SIGNIFICANCE, count - 1) * error)
     return Quality(measure, float(score), float(baseline), count, evidence)

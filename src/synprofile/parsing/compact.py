@@ -15,7 +15,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from synprofile.errors import SynprofileError
+from synprofile.errors import ModelError
 from synprofile.parsing.decoding import best_heads
 from synprofile.parsing.trees import RELATIONS, TAGS, Trees, gather, offsets
 from synprofile.text import tokens
@@ -195,7 +195,5 @@ def _read_checked(folder: Path) -> tuple[dict[str, bytes], str]:
             if hashlib.sha256(files[name]).hexdigest() != sums[name]:
                 raise ValueError("wrong checksum")
     except (OSError, ValueError, LookupError, TypeError) as error:
-        raise SynprofileError(
-            f"{path}: this parser file is missing or damaged; reinstall synprofile"
-        ) from error
+        raise ModelError(f"{path}: this parser file is missing or damaged; reinstall synprofile") from error
     return files, hashlib.sha256("".join(sorted(sums.values())).encode()).hexdigest()

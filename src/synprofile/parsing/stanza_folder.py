@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from synprofile.errors import SynprofileError
+from synprofile.errors import ModelError, SynprofileError
 from synprofile.text.spelling import SPELLINGS
 
 _ANALYSERS = ("pos", "lemma", "depparse")
@@ -71,7 +71,7 @@ def _download(folder: Path, lang: str) -> None:
             lang, model_dir=str(folder), processors=",".join(processors), package=None, logging_level="ERROR"
         )
     except Exception as error:  # Its errors come from several libraries and share no class.
-        raise SynprofileError(
+        raise ModelError(
             f"{folder}: cannot download Stanza's models for {lang!r}: {first_line(error)}"
         ) from error
 
@@ -80,14 +80,14 @@ def _models_in(folder: Path, lang: str) -> StanzaModels:
     listing = folder / "resources.json"
     if not listing.is_file():
         cause = "not a Stanza folder: it has no resources.json" if folder.is_dir() else "no such folder"
-        raise SynprofileError(f"{folder}: {cause}; a parser is bundled, stanza or a Stanza folder")
+        raise ModelError(f"{folder}: {cause}; a parser is bundled, stanza or a Stanza folder")
     try:
         resources = json.loads(listing.read_bytes())
         if lang not in resources:
             raise SynprofileError(f"{listing}: no models for the language {lang!r}")
         lang = resources[lang].get("alias", lang)
         if "packages" not in resources[lang]:
-            raise SynprofileError(f"{listing}: written by an outdated Stanza; download the models again")
+            raise ModelError(f"{listing}: written by an outdated Stanza; download the models again")
         package = resources[lang]["packages"]["default"]
         if missing := [processor for processor in _ANALYSERS if processor not in package]:
             raise SynprofileError(f"{listing}: the language {lang!r} has no {missing[0]} model")
@@ -97,10 +97,10 @@ def _models_in(folder: Path, lang: str) -> StanzaModels:
         processors = (*tokenisers, *_ANALYSERS)
         files = [path for p in processors for path in _files(folder / lang, resources[lang], p, package[p])]
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise SynprofileError(f"{listing}: damaged: {first_line(error)}") from error
+        raise ModelError(f"{listing}: damaged: {first_line(error)}") from error
     for path in files:
         if not (path.is_file() and os.access(path, os.R_OK)):
-            raise SynprofileError(f"{path}: this model is missing or unreadable; download the models again")
+            raise ModelError(f"{path}: this model is missing or unreadable; download the models again")
     return StanzaModels(folder, lang, tuple(dict.fromkeys(files)), processors)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import stanza
 
-from synprofile.errors import SynprofileError
+from synprofile.errors import ModelError
 from synprofile.parsing.stanza_folder import StanzaModels, first_line
 from synprofile.parsing.trees import RELATIONS, TAGS, Trees, Word, build_trees, relation_index, tag_index
 from synprofile.text import tokens
@@ -87,7 +87,7 @@ def _pipeline(models: StanzaModels, processors: list[str], **options: bool) -> A
                 **options,
             )
     except Exception as error:  # A damaged file can make Torch or Stanza raise nearly anything.
-        raise SynprofileError(
+        raise ModelError(
             f"{models.folder / models.lang}: Stanza {stanza.__version__} cannot load these models, "
             f"which are damaged or from another version: {first_line(error)}"
         ) from error

@@ -6,20 +6,20 @@ from itertools import repeat
 from synprofile.corpus.author import Author
 from synprofile.errors import SynprofileError
 from synprofile.features.family import Ngrams
-from synprofile.models.intake import Posts, language_of
+from synprofile.features.passage import Passage
+from synprofile.models.intake import language_of, masked
 from synprofile.models.recipe import Recipe
 from synprofile.parsing import load_parser
 from synprofile.parsing.conllu import reparse_conllu, write_conllu
 from synprofile.reports.spreadsheets import write_rows
+from synprofile.text.language import identify
 
 NGRAM_HEADER = "author,type,size,ngram,count\n"
 
 
 def conllu(author: Author, lang: str | None, parser: str, cache: bool) -> str:
     """Every post, in the file's order and as written."""
-    if not author.posts:
-        raise SynprofileError("no posts to parse")
-    loaded = load_parser(parser, lang or language_of(author.posts, None, author.lang)[0], cache=cache)
+    loaded = load_parser(parser, _language(author, lang), cache=cache)
     if author.conllu is not None:
         return reparse_conllu(author.conllu, author.source, loaded)
     return write_conllu(loaded.parse(author.posts), author.id)
@@ -27,10 +27,20 @@ def conllu(author: Author, lang: str | None, parser: str, cache: bool) -> str:
 
 def ngram_csv(author: Author, recipe: Recipe, lang: str | None, parser: str, cache: bool) -> str:
     """The rows of the recipe's n-gram families, before any selection."""
-    passage = next(Posts.of(author, lang).passages(parser if recipe.needs_trees else None, cache=cache))
+    texts, trees = masked(author)
+    if trees is None:
+        lang = _language(author, lang)
+        trees = load_parser(parser, lang, cache=cache).parse(texts) if recipe.needs_trees else None
+    passage = Passage(texts, lang or identify(texts) or "", trees)
     text = io.StringIO()
     for family in recipe.features.values():
         for found in family.listing(passage) if isinstance(family, Ngrams) else ():
             same = map(repeat, (author.id, found.run.type, found.run.size))
             write_rows(zip(*same, found.ngrams, found.counts.tolist(), strict=False), text)
     return text.getvalue()
+
+
+def _language(author: Author, chosen: str | None) -> str:
+    if not author.posts:
+        raise SynprofileError("no posts to parse")
+    return chosen or language_of(author.posts, None, author.lang)[0]

@@ -1,0 +1,121 @@
+"""Speed and memory of profiling, beside spaCy with plain Python on the same cores.
+
+python benchmarks/profiling.py DATA [extraction profile scale commands train]
+
+DATA holds pan15, pan17-es and pan18-en. The baseline needs spaCy and its en_core_web_sm.
+"""
+
+import os
+import shutil
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from baselines import plain_ngrams
+from timing import BASELINE, SYNPROFILE, timed
+
+from synprofile.corpus.sources import read_authors
+from synprofile.features.syntactic import Syntactic
+from synprofile.models.intake import Posts
+from synprofile.workers import usable_cores
+
+
+def last_authors(corpus, count, work):
+    folder = work / f"{corpus.name}-{count}"
+    if not folder.exists():
+        folder.mkdir()
+        for path in sorted(corpus.glob("*.xml"))[-count:]:
+            shutil.copy(path, folder)
+    return folder
+
+
+def extraction(data, work):
+    authors = read_authors([last_authors(data / "pan18-en", 30, work)])
+    passages = [next(Posts.of(author).passages("bundled")) for author in authors]
+    ours = plain = 0.0
+    for passage in passages:
+        columns = [passage.bare().column(name) for name in ("word", "lemma", "pos", "rel")]
+        rows = list(zip(*([c.strings[i] for i in c.index] for c in columns), strict=True))
+        heads, bounds = passage.trees.head.tolist(), passage.trees.sentences.tolist()
+        start, counts = time.process_time(), Counter()
+        for first, end in zip(bounds, bounds[1:], strict=False):
+            plain_ngrams(rows[first:end], heads[first:end], counts)
+        middle = time.process_time()
+        counted = Syntactic().count(passage.bare())
+        plain, ours = plain + middle - start, ours + time.process_time() - middle
+        if counted.counts.sum() != counts.total():
+            sys.exit("the two extractors disagree")
+    words = sum(len(passage.trees) for passage in passages)
+    print(f"extraction: {words / ours:,.0f} words/s; plain Python {words / plain:,.0f}; {plain / ours:.1f}x")
+
+
+def profile(data, work):
+    print("--help:", timed(*SYNPROFILE, "--help", repeat=5))
+    for count, repeat in ((1, 3), (300, 1)):
+        folder = last_authors(data / "pan18-en", count, work)
+        ours = timed(*SYNPROFILE, "profile", folder, "-o", work / "out", "--overwrite", repeat=repeat)
+        one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+        theirs = timed(*BASELINE, "ngrams", folder, usable_cores(), repeat=repeat, environment=one_thread)
+        print(f"profile, {count} authors: {ours}; baseline {theirs}; {theirs.seconds / ours.seconds:.1f}x")
+
+
+def scale(data, work):
+    for count in (100, 1000):
+        print(
+            f"profile, {count} authors:",
+            timed(*SYNPROFILE, "profile", last_authors(data / "pan18-en", count, work)),
+        )
+    authors = read_authors([last_authors(data / "pan18-en", 2000, work)])
+    tweets = [" ".join(post.split()) for author in authors for post in author.posts]
+    for count in (20_000, 200_000):
+        (work / "prolific.txt").write_text("\n".join(tweets[:count]))
+        print(
+            f"profile, one author of {count:,} tweets:", timed(*SYNPROFILE, "profile", work / "prolific.txt")
+        )
+
+
+def commands(data, work):
+    for lang in ("en", "es", "it", "nl"):
+        folder = last_authors(data / "pan15/train" / lang, 32, work)
+        costs = {name: timed(*SYNPROFILE, name, folder).seconds for name in ("profile", "parse", "ngrams")}
+        print(f"{lang}, 32 authors:", ", ".join(f"{name} {seconds:.1f} s" for name, seconds in costs.items()))
+    english, model = data / "pan15/train/en", work / "en.model"
+    for config in ("paper", "default"):
+        print(
+            f"train PAN15 en, {config}:",
+            timed(*SYNPROFILE, "train", english, "-o", model, "--config", config),
+        )
+    print(
+        "evaluate -m, PAN15 en:", timed(*SYNPROFILE, "evaluate", english, "-m", model, "-o", work / "report")
+    )
+    print("evaluate --cv 5, PAN15 en:", timed(*SYNPROFILE, "evaluate", english, "--cv", 5))
+    for count in (1, 100):
+        folder = last_authors(data / "pan17-es", count, work)
+        code = f"import synprofile; synprofile.profile({str(folder)!r})"
+        print(f"synprofile.profile, {count} authors:", timed(sys.executable, "-c", code))
+    print(
+        "profile --report, 100 authors:",
+        timed(*SYNPROFILE, "profile", folder, "--report", work / "page.html"),
+    )
+    code = (
+        "from pathlib import Path; from synprofile import SyntacticVectorizer as V;"
+        "from synprofile.corpus.sources import read_authors as read;"
+        f"V('es', min_df=2).fit_transform([author.posts for author in read([Path({str(folder)!r})])])"
+    )
+    print("SyntacticVectorizer, 100 authors:", timed(sys.executable, "-c", code))
+
+
+def train(data, work):
+    print("train pan18-en:", timed(*SYNPROFILE, "train", data / "pan18-en", "-o", work / "large.model"))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    parts = {part.__name__: part for part in (extraction, profile, scale, commands, train)}
+    print(f"{usable_cores()} cores, load {os.getloadavg()[0]:.1f}")
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in sys.argv[2:] or parts:
+            parts[name](Path(sys.argv[1]), Path(scratch))

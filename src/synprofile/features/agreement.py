@@ -1,0 +1,65 @@
+"""The endings of predicates. In Spanish and Italian, what people say of themselves agrees with their gender:
+`estoy cansada`, `sono stato`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from synprofile.features.family import Ngrams, Run, Size
+from synprofile.features.keys import string_keys
+from synprofile.features.passage import Passage
+from synprofile.parsing.trees import RELATIONS, TAGS
+
+_I_AM = {
+    "es": {
+        "soy",
+        "estoy",
+        "toy",
+        "fui",
+        "estuve",
+        "seré",
+        "estaré",
+        "siento",
+        "sentí",
+        "quedé",
+        "quedo",
+        "ando",
+    },
+    "it": {"sono", "son", "ero", "sarò", "sarei", "fossi", "sto", "sento", "sentivo", "resto", "rimango"},
+}
+_AUX, _ADJ = TAGS.index("AUX"), TAGS.index("ADJ")
+_CASE = RELATIONS.index("case")
+
+
+class Agreement(Ngrams, frozen=True, kw_only=True, tag="agreement"):
+    sizes: tuple[Size, Size] = (2, 2)
+    neutral: bool = False
+    """Count only the forms of "I am", and as one word, so that languages share the features."""
+
+    def runs(self, passage: Passage) -> Iterator[Run]:
+        yield Run("agreement", 2, string_keys(self._pairs(passage)))
+
+    def spell(self, passage: Passage, run: Run, occurrences: NDArray[np.intp]) -> list[str]:
+        return np.array(self._pairs(passage), object)[occurrences].tolist()
+
+    def _pairs(self, passage: Passage) -> list[str]:
+        """Each auxiliary with its head's ending, and each "I am" with that of an adjective below it."""
+        trees, column = passage.trees, passage.column("word", lowercase=True)
+        parents = trees.parents()
+        i_am = np.array([word in _I_AM.get(passage.lang, ()) for word in column.strings], bool)[column.index]
+        auxiliaries = np.flatnonzero((trees.tag == _AUX) & (parents >= 0))
+        adjectives = np.flatnonzero((trees.tag == _ADJ) & (parents >= 0) & i_am[parents])
+        verbs = np.concatenate([auxiliaries, parents[adjectives]])
+        predicates = np.concatenate([parents[auxiliaries], adjectives])
+        if self.neutral:
+            # After a preposition, as in `sono a casa`, the ending is not the writer's.
+            kept = i_am[verbs] & ~np.isin(predicates, parents[trees.rel == _CASE])
+            verbs, predicates = verbs[kept], predicates[kept]
+        words, endings = column.index[verbs].tolist(), column.index[predicates].tolist()
+        return [
+            f"“I am” -{column.strings[ending][-1:]}"
+            if self.neutral
+            else f"{column.strings[word]} {TAGS[tag]}-{column.strings[ending][-1:]}"
+            for word, ending, tag in zip(words, endings, trees.tag[predicates].tolist(), strict=True)
+        ]

@@ -1,0 +1,93 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse import random_array
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+
+from synprofile.features.concepts import Concepts
+from synprofile.features.gram import gram
+from synprofile.features.keys import Counts
+from synprofile.features.measures import Statistics
+from synprofile.features.passage import Passage
+from synprofile.features.space import Block
+from synprofile.features.surface import Characters, Words
+from synprofile.features.vocabulary import document_frequencies
+from synprofile.parsing import load_parser
+
+TEXTS = st.lists(st.text("abÈ😀 \n.'", max_size=25), max_size=4)
+
+
+def listed(family, passage):
+    return {
+        n: c for found in family.listing(passage) for n, c in zip(found.ngrams, found.counts, strict=True)
+    }
+
+
+def parsed(texts, lang="en"):
+    return Passage(texts, lang, load_parser("bundled", lang).parse(texts), repost_share=0.25)
+
+
+@given(TEXTS, st.booleans())
+def test_ngrams_are_scikit_learns(texts, lowercase):
+    for family, analyser in [
+        (Words(tokens="plain", sizes=(1, 3), lowercase=lowercase), "word"),
+        (Characters(sizes=(2, 4), lowercase=lowercase), "char"),
+    ]:
+        reference = CountVectorizer(analyzer=analyser, ngram_range=family.sizes, lowercase=lowercase)
+        expected = Counter(ngram for text in texts for ngram in reference.build_analyzer()(text))
+        assert listed(family, Passage(texts, "en")) == expected
+
+
+def test_weights_are_scikit_learns(invent):
+    texts = [" ".join(invent.tweets(seed, count=3)) for seed in range(20)]
+    family = Words(tokens="plain", tfidf=True, sublinear=True, min_df=0.1, max_df=0.8)
+    rows = [family.count(Passage([text], "en")) for text in texts]
+    reference = TfidfVectorizer(
+        ngram_range=(1, 2), lowercase=False, sublinear_tf=True, min_df=0.1, max_df=0.8
+    )
+    expected = reference.fit_transform(texts)
+    assert gram(Block.fit(family, rows).matrix(rows)) == pytest.approx(
+        (expected @ expected.T).toarray(), abs=1e-5
+    )
+
+
+def test_min_count_counts_people():
+    family = Words(tokens="plain", sizes=(1, 1), min_count=2)
+    rows = [family.count(Passage([text], "en")) for text in ("mine ours", "mine", "ours")]
+    assert Block.fit(family, rows).width == 2
+    kept = Block.fit(family, rows, persons=np.array([0, 0, 1])).keys
+    assert kept.tolist() == rows[2].keys.tolist()
+
+
+@pytest.mark.parametrize("density", [0, 0.002, 0.05, 0.6])
+def test_gram_is_the_product(density):
+    a, b = (random_array((n, 900), density=density, rng=n, dtype=np.float32).tocsr() for n in (70, 90))
+    assert gram(a) == pytest.approx((a @ a.T).toarray(), rel=1e-4)
+    assert gram(a, b) == pytest.approx((a @ b.T).toarray(), rel=1e-4)
+
+
+def test_frequencies_are_the_same_in_parts(monkeypatch):
+    monkeypatch.setattr("synprofile.features.vocabulary._KEYS_AT_ONCE", 7)
+    chance = np.random.default_rng(0)
+    pool = np.append(chance.integers(0, 2**64, 40, np.uint64), np.array([0, 2**64 - 1], np.uint64))
+    rows = [Counts.of([chance.choice(pool, 30)]).keys for _ in range(6)]
+    expected = sorted(item for item in Counter(np.concatenate(rows).tolist()).items() if item[1] >= 2)
+    assert list(zip(*(part.tolist() for part in document_frequencies(rows, 2)), strict=True)) == expected
+
+
+def test_statistics():
+    passage = parsed(["@username love❤️ it :) #fun http://url", "Sooo GOOD 👨‍👩‍👧 🇳🇱 !!!"])
+    values = dict(zip(Statistics().names(), Statistics().measure(passage) ** 2, strict=True))
+    per_tweet = {"emoji": 1.5, "hashtags": 0.5, "mentions": 0.5, "links": 0.5, "emoticons": 0.5, "words": 2}
+    assert {kind: values[f"{kind} per tweet"] for kind in per_tweet} == pytest.approx(per_tweet)
+    assert values["share of retweets"] == pytest.approx(0.25)
+
+
+def test_translations_share_concepts():
+    english, italian = Concepts().count(parsed(["husband"])), Concepts().count(parsed(["Marito"], "it"))
+    assert len(english.keys) == 3
+    assert english.keys.tolist() == italian.keys.tolist()
+    assert not np.isin(Concepts().count(parsed(["engine"])).keys, english.keys).any()
