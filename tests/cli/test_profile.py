@@ -36,6 +36,13 @@ def test_profiling_imports_nothing_heavy(root):
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
 
 
+def test_profiling_leaves_nothing_in_the_home_folder(root, tmp_path):
+    """ONNX Runtime stores a device id there when its telemetry is on."""
+    command = [sys.executable, "-m", "synprofile", "profile", root / "data/sample"]
+    subprocess.run(command, env={"HOME": str(tmp_path)}, check=True, capture_output=True)
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_result_depends_on_neither_the_batch_nor_the_workers(run, model, corpus):
     alone, pooled = (
         json.loads(run("profile", corpus, "-m", model, "--format", "json", "-j", n).out) for n in (1, 64)

@@ -6,19 +6,23 @@ Every word's arithmetic is the same whatever else is in its batch, so its tree i
 import gzip
 import hashlib
 import json
+import os
 import threading
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from synprofile.errors import ModelError
 from synprofile.parsing.decoding import best_heads
 from synprofile.parsing.trees import RELATIONS, TAGS, Trees, gather, offsets
 from synprofile.text import tokens
+
+# ONNX Runtime's official builds report to Microsoft unless this is set before they load.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime  # noqa: E402
 
 _GRAPHS = ("words.onnx", "sentences.onnx", "relations.onnx")
 _LEXICON = "lexicon.json.gz"
