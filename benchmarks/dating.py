@@ -27,9 +27,7 @@ def compare(data, work):
         costs = [train(data / "train", data / "train.tsv", config, work)]
         costs += [timed(*SYNPROFILE, "date", "predict", test, "-m", work / "m") for test in tests]
         total = Cost(sum(cost.seconds for cost in costs), max(cost.gigabytes for cost in costs))
-        print(
-            f"{config}: {total}, of which training {costs[0].seconds:.1f} s; {plain.seconds / total.seconds:.1f}x"
-        )
+        print(f"{config}: {total} (training {costs[0].seconds:.1f} s); {plain.seconds / total.seconds:.1f}x")
 
 
 def scale(data, work):

@@ -43,15 +43,18 @@ EXTRAS = {
 
 
 def variants(default):
+    """The default, the same without selection, and changes to that base."""
+    base = changing(default, chi2=0)
     yield "default", default
-    for name in default.features:
-        yield f"without {name}", keeping(default, [other for other in default.features if other != name])
-    yield "without the order of periods", with_svm(default, ordered=False)
-    yield "without calibration on excerpts", structs.replace(default, excerpts=())
-    yield "with training on excerpts", with_svm(default, learn_excerpts=True)
-    yield "with chi-square", changing(default, chi2=3.84)
+    yield "base", base
+    for name in base.features:
+        yield f"without {name}", keeping(base, [other for other in base.features if other != name])
+    yield "without the order of periods", with_svm(base, ordered=False)
+    yield "without calibration on excerpts", structs.replace(base, excerpts=())
+    yield "with training on excerpts", with_svm(base, learn_excerpts=True)
+    yield "with chi-square on all", changing(base, chi2=3.84)
     for name, family in EXTRAS.items():
-        yield f"with {name}", structs.replace(default, features=default.features | {name: family}, experts=())
+        yield f"with {name}", structs.replace(base, features=base.features | {name: family})
 
 
 def topic_folds(examples):

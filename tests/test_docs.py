@@ -34,9 +34,7 @@ def test_commands(page, run):
         assert result.code == 0, result.err
 
 
-@pytest.mark.parametrize(
-    "block", blocks(ROOT / "docs/api.md", "python") + blocks(PAGES[0], "python"), ids=len
-)
+@pytest.mark.parametrize("block", [block for page in PAGES for block in blocks(page, "python")], ids=len)
 def test_python(block, capsys):
     exec(block, {})
     assert capsys.readouterr().out

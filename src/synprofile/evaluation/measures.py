@@ -83,9 +83,7 @@ def measure(
             values[f"{name} RMSE"] = np.sqrt(_mean(errors**2, weights))
     official = {}
     if "gender" in right and "age_group" in right:
-        official["joint accuracy"] = _mean(
-            right["gender"] * np.nan_to_num(right["age_group"], nan=1), weights
-        )
+        official["joint accuracy"] = _mean(right["gender"] * right["age_group"], weights)
     if all(f"{trait} RMSE" in values for trait in TRAITS):
         official["RMSE"] = np.mean([values[f"{trait} RMSE"] for trait in TRAITS], axis=0)
         aged = any("age_group" in row for row in gold)

@@ -20,10 +20,12 @@ def string_keys(strings: Sequence[str]) -> Keys:
 
 def combine(left: Keys, right: Keys) -> Keys:
     """The keys of ordered pairs."""
-    keys = left * _STEP + right
-    keys ^= keys >> _HALF
+    keys = left * _STEP
+    keys += right
+    high = keys >> _HALF
+    keys ^= high
     keys *= _STIR
-    keys ^= keys >> _HALF
+    keys ^= np.right_shift(keys, _HALF, out=high)
     return keys
 
 
@@ -36,8 +38,14 @@ class Counts:
 
     @classmethod
     def of(cls, occurrences: Sequence[Keys]) -> "Counts":
-        keys, counts = np.unique(np.concatenate([np.empty(0, np.uint64), *occurrences]), return_counts=True)
-        return cls(keys, counts.astype(np.min_scalar_type(counts.max(initial=0))))
+        """As `np.unique`, but sorting in place."""
+        keys = np.concatenate([np.empty(0, np.uint64), *occurrences])
+        keys.sort()
+        first = np.ones(len(keys) + 1, bool)
+        np.not_equal(keys[1:], keys[:-1], out=first[1:-1])
+        starts = np.flatnonzero(first)
+        counts = np.diff(starts)
+        return cls(keys.take(starts[:-1]), counts.astype(np.min_scalar_type(counts.max(initial=0))))
 
 
 def locate(vocabulary: Keys, keys: Keys) -> tuple[NDArray[np.bool_], NDArray[np.intp]]:

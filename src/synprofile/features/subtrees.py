@@ -40,8 +40,8 @@ class Subtrees:
         whole = np.zeros_like(below)
         for size in range(2, len(self.bounds)):
             smaller, level = self.span(size - 1, size - 1), self.span(size, size)
-            whole[smaller] = combine(labels[self.top[smaller]], below[smaller])
-            below[level] = combine(below[self.stem[level]], whole[self.branch[level]])
+            whole[smaller] = combine(labels.take(self.top[smaller]), below[smaller])
+            below[level] = combine(below.take(self.stem[level]), whole.take(self.branch[level]))
         return below
 
     @cached_property
@@ -68,9 +68,9 @@ def enumerate_subtrees(parents: Index, largest: int) -> Subtrees:
     # Number the words so that the dependents of a head are adjacent and in sentence order. The subtrees
     # under any run of siblings are then one slice of a level.
     words = np.argsort(parents, kind="stable")
-    first_child = np.searchsorted(parents[words], words)
-    end_child = np.searchsorted(parents[words], words, side="right")
     count = len(words)
+    families = np.cumsum(np.bincount(parents + 1, minlength=count + 1))
+    first_child, end_child = families[words], families[words + 1]
     every = np.arange(count)
 
     # By size: each subtree's top, and the run of dependents that may still join it.
@@ -95,7 +95,9 @@ def enumerate_subtrees(parents: Index, largest: int) -> Subtrees:
                 [tops[left][stem], child + 1, end, stem + bounds[left - 1], branch + bounds[right - 1]]
             )
         level = np.concatenate(parts, axis=1)
-        tops[size], starts[size], ends[size], stem, branch = level[:, np.argsort(level[0], kind="stable")]
+        tops[size], starts[size], ends[size], stem, branch = level.take(
+            np.argsort(level[0], kind="stable"), axis=1
+        )
         offsets[size] = np.concatenate([[0], np.cumsum(np.bincount(tops[size], minlength=count))])
         stems.append(stem)
         branches.append(branch)

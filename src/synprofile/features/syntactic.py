@@ -26,18 +26,18 @@ class Syntactic(Ngrams, frozen=True, kw_only=True, tag="syntactic"):
 
     def runs(self, passage: Passage) -> Iterator[Run]:
         subtrees = passage.subtrees(self.sizes[1])
-        kept = {size: self._kept(passage, size) for size in range(self.sizes[0], self.sizes[1] + 1)}
-        rows = {size: subtrees.bounds[size - 1] + places for size, places in kept.items()}
-        tops = {size: subtrees.top[places] for size, places in rows.items()}
-        below = {}
+        sizes = range(self.sizes[0], self.sizes[1] + 1)
+        rows = [self._kept(passage, size) + subtrees.bounds[size - 1] for size in sizes]
+        bounds = np.cumsum([0, *map(len, rows)]).tolist()
+        kept = np.concatenate(rows)
+        tops, below = subtrees.top.take(kept), {}
         for name, salt in zip(self.types, string_keys(self.types), strict=True):
             top, rest = _attributes(name)
             if rest not in below:
-                keys = subtrees.dependent_keys(passage.column(rest, self.lowercase).keys)
-                below[rest] = {size: keys[places] for size, places in rows.items()}
-            labels = passage.column(top, self.lowercase).keys ^ salt
-            for size, words in tops.items():
-                yield Run(name, size, combine(labels[words], below[rest][size]))
+                below[rest] = subtrees.dependent_keys(passage.column(rest, self.lowercase).keys).take(kept)
+            keys = combine((passage.column(top, self.lowercase).keys ^ salt).take(tops), below[rest])
+            for size, start, end in zip(sizes, bounds, bounds[1:], strict=False):
+                yield Run(name, size, keys[start:end])
 
     def layout(
         self, passage: Passage, size: int, occurrences: NDArray[np.intp]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -97,9 +98,9 @@ class ExpertTrainer:
             kernel = self._kernel(places, train, strata).values
             among, centres = _centred(kernel[np.ix_(train, train)], languages[train], languages)
             across = kernel[np.ix_(test, train)] - np.array([centres[lang] for lang in languages[test]])
-            for problem, held_out in zip(asked, scores, strict=True):
-                for choice, cost in enumerate(self.svm.C):
-                    coefficients, bias = self._solve(among, problem, train, languages, cost)
+            for choice, cost in enumerate(self.svm.C):
+                solutions = self._solve(among, asked, train, languages, cost)
+                for problem, held_out, (coefficients, bias) in zip(asked, scores, solutions, strict=True):
                     held_out[choice, test] = problem.code.scores(across @ coefficients + bias)
 
         final = self._kernel(places, learnable, strata)
@@ -108,7 +109,7 @@ class ExpertTrainer:
         for problem, held_out in zip(asked, scores, strict=True):
             best = int(np.argmax([_agreement(s[learnable], problem.truth()[learnable]) for s in held_out]))
             cost = self.svm.C[best]
-            coefficients, bias = self._solve(among, problem, learnable, languages, cost)
+            ((coefficients, bias),) = self._solve(among, [problem], learnable, languages, cost)
             parts, rbf = self._keep(final, places, coefficients)
             machines = {
                 lang: Machine(0, problem.code, cost, count, parts, bias - centre @ coefficients, rbf)
@@ -120,13 +121,13 @@ class ExpertTrainer:
         return results
 
     def _solve(
-        self, kernel: Floats, problem: Problem, train: Index, languages: NDArray[np.str_], cost: float
-    ) -> tuple[Floats, Floats]:
+        self, kernel: Floats, asked: list[Problem], train: Index, languages: NDArray[np.str_], cost: float
+    ) -> list[tuple[Floats, Floats]]:
         """Coefficients for the uncentred kernel, from the centred one."""
-        coefficients, bias = solve(kernel, problem, train, self.svm, cost)
-        for lang in np.unique(languages[train]):
+        solutions = solve(kernel, asked, train, self.svm, cost)
+        for (coefficients, _), lang in product(solutions, np.unique(languages[train])):
             coefficients[languages[train] == lang] -= coefficients[languages[train] == lang].mean(axis=0)
-        return coefficients, bias
+        return solutions
 
     def _kernel(self, places: Index, train: Index, strata: NDArray[np.generic]) -> _Kernel:
         """The kernel of these rows, with features selected on the whole texts in `train` alone."""

@@ -1,6 +1,6 @@
 """Solving SVMs on a kernel matrix."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -49,26 +49,33 @@ def problems(target: Target, values: Floats, svm: Svm) -> Iterator[Problem]:
 
 
 def solve(
-    kernel: Floats, problem: Problem, rows: NDArray[np.int64], svm: Svm, cost: float
-) -> tuple[Floats, Floats]:
-    """The dual coefficients, rows by outputs, and the biases. `kernel` is among the problem's `rows`."""
-    wanted = problem.wanted[rows]
-    weights = np.ones(len(rows))
-    if svm.balanced and problem.classes is not None:
-        _, members, sizes = np.unique(problem.classes[rows], return_inverse=True, return_counts=True)
-        weights = len(rows) / (len(sizes) * sizes[members])
-    if svm.loss == "squared" and not problem.code.votes:
-        coefficients, biases = _least_squares(kernel, wanted, cost * weights)
+    kernel: Floats, asked: Sequence[Problem], rows: NDArray[np.int64], svm: Svm, cost: float
+) -> list[tuple[Floats, Floats]]:
+    """For each of a label's problems: the dual coefficients, rows by outputs, and the biases.
+
+    `kernel` is among the problems' `rows`.
+    """
+    costs = np.full(len(rows), float(cost))
+    if svm.balanced and asked[0].classes is not None:
+        _, members, sizes = np.unique(asked[0].classes[rows], return_inverse=True, return_counts=True)
+        costs *= len(rows) / (len(sizes) * sizes[members])
+    wanted = np.hstack([problem.wanted[rows] for problem in asked])
+    widths = [problem.wanted.shape[1] for problem in asked]
+    regression = np.repeat([problem.regression for problem in asked], widths)
+    if svm.loss == "squared" and not asked[0].code.votes:
+        coefficients, biases = _least_squares(kernel, wanted, costs)
     else:
         coefficients, biases = np.zeros(wanted.shape), np.zeros(wanted.shape[1])
         for output, column in enumerate(wanted.T):
-            used = np.arange(len(rows)) if problem.regression else np.flatnonzero(column)
+            used = np.arange(len(rows)) if regression[output] else np.flatnonzero(column)
             among = kernel if len(used) == len(rows) else kernel[np.ix_(used, used)]
-            fitted = _one_output(among, column[used], cost * weights[used], svm, problem.regression)
+            fitted = _one_output(among, column[used], costs[used], svm, regression[output])
             coefficients[used, output], biases[output] = fitted
     # A regression's score leaves out the training mean. Across folds that mean moves against the held-out
     # rows' values, and would hide a weak signal.
-    return coefficients.astype(np.float32), biases * (not problem.regression)
+    biases[regression] = 0
+    parts = np.split(np.arange(len(biases)), np.cumsum(widths)[:-1])
+    return [(coefficients[:, part].astype(np.float32), biases[part]) for part in parts]
 
 
 def _one_output(

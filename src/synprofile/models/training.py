@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from synprofile.features.space import Block
-from synprofile.models.calibration import HeldOut, calibrate, half_widths, softmax
+from synprofile.models.calibration import Calibrator, HeldOut, calibrate, half_widths, softmax
 from synprofile.models.examples import Example, Target, deal_folds, label_names
 from synprofile.models.experts import ExpertTrainer, Table
 from synprofile.models.explanations import with_telling_features
@@ -150,6 +150,11 @@ def _predictor(
     errors, spread = (fitted - data.truth)[:, 0], (data.truth - base)[whole, 0]
     rmse, baseline = (deviation * np.sqrt(np.mean(e**2)) for e in (errors[whole], spread))
     quality = _quality("rmse", rmse, baseline, fitted[whole], data[whole], own_share)
+    if rmse >= baseline and style != "temperature":  # Then the mean is the best estimate.
+        machines, calibrator = (
+            [],
+            Calibrator(knots, np.empty((len(knots), 0)), np.tile(base, (len(knots), 1))),
+        )
     mean = float(target.values[owners[whole]].mean())
     base_width = float(half_widths(spread, data[whole], knots[-1:])[0])
     scale = Scale(mean, deviation, half_widths(errors, data, knots), base_width, origin)

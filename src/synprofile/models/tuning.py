@@ -66,7 +66,7 @@ def tune(recipe: Recipe, examples: Sequence[Example], label: str, trials: int) -
         cost, scores = trial.suggest_float("C", 0.01, 100, log=True), np.zeros(problem.truth().shape)
         for fold in np.unique(folds):
             train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-            coefficients, bias = solve(kernel[np.ix_(train, train)], problem, train, recipe.svm, cost)
+            ((coefficients, bias),) = solve(kernel[np.ix_(train, train)], [problem], train, recipe.svm, cost)
             scores[test] = problem.code.scores(kernel[np.ix_(test, train)] @ coefficients + bias)
         if target.classes:
             return float(f1_score(values, scores.argmax(axis=1), average="macro"))

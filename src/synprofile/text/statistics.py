@@ -41,7 +41,8 @@ def tweet_statistics(
 ) -> NDArray[np.float32]:
     """The values of NAMES, from masked tweets and the number of times that each token occurs in them."""
     size = max(len(tweets), 1)
-    *kinds, letters = counts @ np.array([_describe(token) for token in tokens]).reshape(-1, len(_KINDS) + 1)
+    described = np.frombuffer(b"".join(map(_describe, tokens)), np.uint8)
+    *kinds, letters = counts @ described.reshape(-1, len(_KINDS) + 1)
     habits = [
         sum(tweet.startswith(MENTION) for tweet in tweets),
         sum(tweet[:1].islower() for tweet in tweets),
@@ -52,11 +53,11 @@ def tweet_statistics(
 
 
 @lru_cache(maxsize=100_000)
-def _describe(token: str) -> tuple[int, ...]:
+def _describe(token: str) -> bytes:
     """Whether the token is of each of _KINDS, and then its letters."""
     emoticon = is_emoticon(token)
     word = token[:1].isalpha() and token != LINK and not emoticon
-    return (
+    flags = (
         token.startswith("#") and len(token) > 1,
         token == MENTION,
         token == LINK,
@@ -71,5 +72,6 @@ def _describe(token: str) -> tuple[int, ...]:
         word and token.istitle(),
         word and _ELONGATED.search(token) is not None,
         word,
-        len(token) if word else 0,
+        min(len(token), 255) if word else 0,
     )
+    return bytes(flags)
