@@ -49,6 +49,12 @@ def test_posts_in_another_language_are_left_out(profiler, invent):
     assert mixed.left_out == {"posts in another language": 1}
 
 
+def test_catalan_counts_as_spanish_only_where_the_file_says_so():
+    posts = ["Aquesta tarda anirem a passejar per la platja amb els nens, si no plou gaire"] * 5
+    assert Posts.of(Author("a", posts, lang="es")).lang == "es"
+    assert Posts.of(Author("a", posts)).lang == "ca"
+
+
 def test_a_prolific_author_is_scored_in_slices(profiler, invent):
     result = one(profiler, invent.tweets("long", "female", 9, count=400))
     assert (result.tweets, result.estimates["gender"].best) == (400, "female")

@@ -17,6 +17,8 @@ from synprofile.text.normalise import LINK, MENTION, clean, mask
 
 MIN_OWN_SHARE = 0.2
 """A stated language is believed if this much of the text could be in it, or some of it clearly is."""
+_NEIGHBOURS = {"es": ("ca", "gl", "ast"), "nl": ("af", "fy")}
+"""Corpora file these under the language beside them, as PAN15 does with Catalan, so there it stands too."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,8 @@ def language_of(texts: list[str], chosen: str | None, stated: str | None) -> tup
         if sum(map(len, own)) >= MIN_OWN_SHARE * sum(map(len, texts)) or identify(own) == lang:
             return lang, set(own)
     found = identify(texts)
+    if lang and found in _NEIGHBOURS.get(lang, ()):
+        return lang, set(texts)
     if chosen and found not in (None, chosen):
         raise SynprofileError(f"the posts are in the language {found!r}, not {chosen!r}")
     if not (lang := found or lang):
