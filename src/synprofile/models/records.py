@@ -25,7 +25,7 @@ def rounded(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [rounded(item) for item in value]
     if isinstance(value, float):
-        return round(value, 4) if abs(value) >= 0.01 else float(f"{value:.3g}")
+        return round(value, 4) if abs(value) >= 0.01 else float(f"{round(value, 12):z.3g}")
     return value
 
 

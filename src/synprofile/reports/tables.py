@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
+from synprofile.corpus.labels import TRAITS
 from synprofile.models.date_model import Dating
 from synprofile.models.predictor import Estimate
 from synprofile.models.profile_model import Profile
@@ -26,7 +27,9 @@ def printable(text: str) -> str:
 
 
 def number(value: float, label: str = "") -> str:
-    return f"{value:.0f}" if label == "year" or abs(value) >= 1000 else f"{value:.2f}"
+    if label == "year" or abs(value) >= 1000:
+        return f"{value:.0f}"
+    return f"{value:z.2f}" if label in TRAITS or abs(value) >= 0.1 else f"{round(value, 12):z.2g}"
 
 
 def estimate_cells(label: str, estimate: Estimate) -> list[str]:
