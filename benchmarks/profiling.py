@@ -34,18 +34,18 @@ def last_authors(corpus, count, work):
 def extraction(data, work):
     authors = read_authors([last_authors(data / "pan18-en", 30, work)])
     passages = [next(Posts.of(author).passages("bundled")) for author in authors]
-    ours = plain = 0.0
-    for passage in passages:
+    start = time.process_time()
+    totals = [Syntactic().count(passage.bare()).counts.sum() for passage in passages]
+    ours, plain = time.process_time() - start, 0.0
+    for passage, total in zip(passages, totals, strict=True):
         columns = [passage.bare().column(name) for name in ("word", "lemma", "pos", "rel")]
         rows = list(zip(*([c.strings[i] for i in c.index] for c in columns), strict=True))
-        heads, bounds = passage.trees.head.tolist(), passage.trees.sentences.tolist()
-        start, counts = time.process_time(), Counter()
+        heads, bounds, counts = passage.trees.head.tolist(), passage.trees.sentences.tolist(), Counter()
+        start = time.process_time()
         for first, end in zip(bounds, bounds[1:], strict=False):
             plain_ngrams(rows[first:end], heads[first:end], counts)
-        middle = time.process_time()
-        counted = Syntactic().count(passage.bare())
-        plain, ours = plain + middle - start, ours + time.process_time() - middle
-        if counted.counts.sum() != counts.total():
+        plain += time.process_time() - start
+        if counts.total() != total:
             sys.exit("the two extractors disagree")
     words = sum(len(passage.trees) for passage in passages)
     print(f"extraction: {words / ours:,.0f} words/s; plain Python {words / plain:,.0f}; {plain / ours:.1f}x")

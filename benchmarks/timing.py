@@ -38,8 +38,8 @@ def _once(command, environment):
         )
         looked = 0.0
         while process.poll() is None:
-            time.sleep(0.005)
-            if time.perf_counter() - looked > 0.2:
+            time.sleep(0.01)
+            if time.perf_counter() - looked > 0.25:
                 looked = time.perf_counter()
                 with suppress(psutil.Error):
                     peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(True)]))

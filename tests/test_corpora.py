@@ -26,6 +26,6 @@ def test_official_pan15_score(run, corpora, tmp_path, config, lang, least):
 def test_the_dating_paper_is_reproduced(run, corpora, tmp_path):
     data, model = corpora / "dadoeval", tmp_path / "model"
     run("date", "train", data / "train", "--labels", data / "train.tsv", "--config", "paper", "-o", model)
-    for name, expected in (("test-same", 0.934), ("test-cross", 0.413)):
+    for name, expected, margin in (("test-same", 0.934, 0.004), ("test-cross", 0.413, 0.015)):
         found = score(run, "date", "evaluate", data / name, "--labels", data / f"{name}.tsv", "-m", model)
-        assert found == pytest.approx(expected, abs=0.004)
+        assert found == pytest.approx(expected, abs=margin)

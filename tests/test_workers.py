@@ -113,7 +113,7 @@ def test_a_bar_shows_only_for_long_work_on_a_terminal(monkeypatch):
         stream = io.StringIO()
         stream.isatty = lambda: terminal
         monkeypatch.setattr(sys, "stderr", stream)
-        monkeypatch.setattr(workers, "BAR_DELAY", delay)
+        monkeypatch.setattr("synprofile.progress.BAR_DELAY", delay)
         assert list(run(abs, [-1, -2], description="Parsing")) == [1, 2]
         return "Parsing" in stream.getvalue()
 

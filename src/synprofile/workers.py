@@ -26,8 +26,6 @@ PATIENCE = 3.0
 """...unless they turn out to take longer than this many seconds."""
 LOOK_AHEAD = 8
 """Items in flight, for each worker."""
-BAR_DELAY = 2.0
-"""Seconds of work before a progress bar shows."""
 
 _THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR", "RAYON")
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in _THREAD_VARIABLES} | {"VECLIB_MAXIMUM_THREADS": "1"}

@@ -13,6 +13,10 @@ _STEP = np.uint64(0x9E3779B97F4A7C15)
 _STIR = np.uint64(0xD6E8FEB86659FD93)
 _HALF = np.uint64(32)
 
+# Once glibc has freed a block this large, it reuses the memory of smaller ones (see M_MMAP_THRESHOLD in
+# mallopt(3)). Otherwise every author's arrays are mapped anew, which takes a third of the time of counting.
+np.empty(30 << 20, np.uint8)
+
 
 def string_keys(strings: Sequence[str]) -> Keys:
     return np.fromiter(map(xxh3_64_intdigest, map(str.encode, strings)), np.uint64, len(strings))
@@ -44,7 +48,7 @@ class Counts:
         first = np.ones(len(keys) + 1, bool)
         np.not_equal(keys[1:], keys[:-1], out=first[1:-1])
         starts = np.flatnonzero(first)
-        counts = np.diff(starts)
+        counts = np.subtract(starts[1:], starts[:-1], dtype=np.uint32, casting="unsafe")
         return cls(keys.take(starts[:-1]), counts.astype(np.min_scalar_type(counts.max(initial=0))))
 
 

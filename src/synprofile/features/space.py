@@ -108,7 +108,7 @@ class Block:
 
     def normalised(self, columns: NDArray[np.integer], values: NDArray[np.float32]) -> Vector:
         length = float(np.linalg.norm(values)) or 1.0
-        return Vector(columns.astype(np.int32), values * (self.family.weight**0.5 / length))
+        return Vector(columns.astype(np.int32, copy=False), values * (self.family.weight**0.5 / length))
 
     def selected(self, vector: Vector, mask: NDArray[np.bool_] | None) -> Vector:
         """The vector's selected columns, at full length again."""

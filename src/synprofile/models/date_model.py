@@ -1,6 +1,7 @@
 """A trained dating model: what is stored, how it is trained, and what it says about one document."""
 
 import unicodedata
+import warnings
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -85,7 +86,8 @@ class Baseline:
         block = Block.fit(_BASELINE_FAMILY, rows)
         weights = np.zeros((block.width + 1, len(target.classes)), np.float32)
         if block.width and len(target.classes) > 1:
-            with threadpool_limits(1):  # Its vectors are too short to share between threads.
+            # Its vectors are too short to share between threads, and it would warn of small classes.
+            with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=UserWarning):
                 fitted = LogisticRegression(max_iter=1000).fit(block.matrix(rows), target.values[known])
             weights[:, -len(fitted.coef_) :] = np.vstack([fitted.coef_.T, fitted.intercept_])
         return cls(block, list(target.classes), weights)
