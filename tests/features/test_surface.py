@@ -8,7 +8,7 @@ from scipy.sparse import random_array
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from synprofile.features.concepts import Concepts
-from synprofile.features.gram import gram
+from synprofile.features.gram import add_gram, gram
 from synprofile.features.keys import Counts
 from synprofile.features.measures import Statistics
 from synprofile.features.passage import Passage
@@ -62,11 +62,15 @@ def test_min_count_counts_people():
     assert kept.tolist() == rows[2].keys.tolist()
 
 
-@pytest.mark.parametrize("density", [0, 0.002, 0.05, 0.6])
-def test_gram_is_the_product(density):
-    a, b = (random_array((n, 900), density=density, rng=n, dtype=np.float32).tocsr() for n in (70, 90))
-    assert gram(a) == pytest.approx((a @ a.T).toarray(), rel=1e-4)
-    assert gram(a, b) == pytest.approx((a @ b.T).toarray(), rel=1e-4)
+@pytest.mark.parametrize("density", [0, 0.002, 0.03, 0.6])
+@pytest.mark.parametrize(("count", "first"), [(1, 1), (70, 1), (70, 70), (1100, 600)])
+def test_gram_is_the_product(density, count, first):
+    rows = random_array((count, 900), density=density, rng=count, dtype=np.float32).tocsr()
+    expected = (rows @ rows.T).toarray()
+    assert np.allclose(gram(rows), expected, rtol=1e-4)
+    products = np.ones((count, first), np.float32)
+    add_gram(products, rows)
+    assert np.allclose(products, 1 + expected[:, :first], rtol=1e-4)
 
 
 def test_frequencies_are_the_same_in_parts(monkeypatch):
