@@ -33,7 +33,7 @@ def last_authors(corpus, count, work):
 
 def extraction(data, work):
     authors = read_authors([last_authors(data / "pan18-en", 30, work)])
-    passages = [next(Posts.of(author).passages("bundled")) for author in authors]
+    passages = [Posts.of(author).passage("bundled") for author in authors]
     start = time.process_time()
     totals = [Syntactic().count(passage.bare()).counts.sum() for passage in passages]
     ours, plain = time.process_time() - start, 0.0

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -46,6 +48,13 @@ def test_names_match_columns():
     assert counts["word:cat[A]"] == counts["word:@username"] == [0, 1, 0]
     assert counts["pos:NOUN[DET]"] == [2, 1, 0]
     assert (vectorizer.transform(["The dog saw the dog."]) != matrix[0]).nnz == 0
+
+
+def test_a_pickle_has_the_names_but_not_the_texts():
+    vectorizer = SyntacticVectorizer(types=["word"], sizes=(1, 1), min_df=2)
+    pickled = pickle.dumps(vectorizer.fit(["dogs bark secretly", "dogs sleep"]))
+    assert b"secretly" not in pickled
+    assert pickle.loads(pickled).get_feature_names_out().tolist() == ["word:dogs"]
 
 
 def test_grid_search_over_a_pipeline(invent):

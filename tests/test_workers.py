@@ -10,6 +10,7 @@ from functools import partial
 import cloudpickle
 import psutil
 import pytest
+from threadpoolctl import threadpool_info
 
 from synprofile import workers
 from synprofile.errors import SynprofileError
@@ -54,6 +55,11 @@ def apply(model, item):
 
 def refuse(item):
     raise SynprofileError(f"bad {item}")
+
+
+def test_matrix_arithmetic_keeps_to_the_jobs():
+    with workers.limited_threads(1), workers.limited_threads(2):
+        assert {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"} == {1}
 
 
 def wait_until(condition):

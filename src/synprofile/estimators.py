@@ -73,16 +73,8 @@ class SyntacticVectorizer(TransformerMixin, BaseEstimator):
             raise ValueError(
                 "no n-gram is left; the texts are too short for `sizes`, or `min_df` is too high"
             )
-        self.names_ = np.empty(len(self.keys_), object)
-        unnamed = np.ones(len(self.keys_), bool)
-        matrix = self._matrix(counts)
-        for passage, columns in zip(passages, np.split(matrix.indices, matrix.indptr[1:-1]), strict=True):
-            new = columns[unnamed[columns]]
-            unnamed[new] = False
-            for found in self.family_.listing(passage.bare(), self.keys_[new]) if len(new) else ():
-                prefix = f"{found.run.type}:"
-                self.names_[locate(self.keys_, found.keys)[1]] = [prefix + ngram for ngram in found.ngrams]
-        return matrix
+        self._names, self._unspelt = np.empty(len(self.keys_), object), passages
+        return self._matrix(counts)
 
     def transform(self, X: Texts) -> csr_matrix:
         check_is_fitted(self)
@@ -91,7 +83,26 @@ class SyntacticVectorizer(TransformerMixin, BaseEstimator):
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """Names such as `pos:VERB[NOUN,PUNCT]`."""
         check_is_fitted(self)
-        return self.names_.copy()
+        self._spell()
+        return self._names.copy()
+
+    def _spell(self) -> None:
+        """Names cost more than the counts, so the training texts wait here until they are asked for."""
+        unnamed = np.ones(len(self.keys_), bool)
+        for passage in map(Passage.bare, self._unspelt):
+            columns = locate(self.keys_, self.family_.count(passage).keys)[1]
+            new = columns[unnamed[columns]]
+            unnamed[new] = False
+            for found in self.family_.listing(passage, self.keys_[new]) if len(new) else ():
+                prefix = f"{found.run.type}:"
+                self._names[locate(self.keys_, found.keys)[1]] = [prefix + ngram for ngram in found.ngrams]
+        self._unspelt = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the names, and never the texts."""
+        if hasattr(self, "_unspelt"):
+            self._spell()
+        return super().__getstate__()
 
     def _count(self, X: Texts) -> tuple[list[Passage], list[Counts]]:
         if isinstance(X, str) or hasattr(X, "columns"):

@@ -69,6 +69,21 @@ def usable_cores() -> int:
     return int(cpu_count())
 
 
+def limited_threads(jobs: int | None) -> AbstractContextManager[Any]:
+    """Keep this process's matrix arithmetic to `jobs` of the usable cores."""
+    import scipy.linalg  # noqa: F401  (Only a loaded BLAS can be limited.)
+    from threadpoolctl import ThreadpoolController
+
+    controller = ThreadpoolController().select(user_api="blas")
+    allowed = [library["num_threads"] for library in controller.info()]
+    return controller.limit(limits=min(jobs or sys.maxsize, usable_cores(), *allowed))
+
+
+def in_worker() -> bool:
+    """Whether this process belongs to a local pool."""
+    return _function is not None
+
+
 def _locally(
     function: Callable[[Item], Result], items: Iterator[Item], jobs: int | None
 ) -> Generator[Result, None, None]:

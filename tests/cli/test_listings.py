@@ -4,7 +4,7 @@ import io
 from hypothesis import given
 from hypothesis import strategies as st
 
-from synprofile.reports.spreadsheets import as_text
+from synprofile.reports.spreadsheets import as_text, write_counts
 
 ROWS = "The DET 3 det|old ADJ 3 amod|dog NOUN 4 nsubj|chased VERB 0 root|"
 ROWS += "a DET 6 det|cat NOUN 4 obj|= PUNCT 4 punct"
@@ -39,3 +39,11 @@ def test_parse_finds_the_language_and_splits_clitics(run, tmp_path):
 def test_no_cell_can_be_a_formula(cell):
     assert not as_text(cell).lstrip(" ").startswith(("=", "+", "-", "@", "\t"))
     assert as_text(cell) in (cell, f"'{cell}")
+
+
+@given(st.text('=,"\ra', min_size=1), st.lists(st.text("=',\"\n\r a")))
+def test_counted_rows_read_back(author, texts):
+    file = io.StringIO(newline="")
+    write_counts([author, 3], texts, [7] * len(texts), file)
+    file.seek(0)
+    assert list(csv.reader(file)) == [[as_text(author), "3", as_text(text), "7"] for text in texts]

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import synprofile
-from synprofile import Author, Profiler, SynprofileError
+from synprofile import Author, Profiler, SynprofileError, workers
 from synprofile.corpus.truth import read_corpus
+from synprofile.models import batches
 from synprofile.models.intake import Posts
 from synprofile.models.profile_model import sample_of
 
@@ -61,6 +62,16 @@ def test_a_prolific_author_is_scored_in_slices(profiler, invent):
     assert result.estimates["score"].best > 6
 
 
+def test_slices_are_shared_out_without_changing_the_profile(profiler, model, invent, monkeypatch):
+    monkeypatch.setattr(batches, "_MANY_PARTS", 2)
+    monkeypatch.setattr(workers, "usable_cores", lambda: 2)
+    pools, start = [], workers._process_pool
+    monkeypatch.setattr(workers, "_process_pool", lambda *args: pools.append(args) or start(*args))
+    tweets = invent.tweets("long", "female", 9, count=2000)
+    assert one(Profiler.load(model), tweets, explain=True) == one(profiler, tweets, explain=True)
+    assert len(pools) == 1
+
+
 @pytest.mark.parametrize("count", [30, 200])
 @pytest.mark.parametrize("label", ["gender", "score"])
 def test_explanations_add_up_to_the_prediction(profiler, invent, label, count):
@@ -70,7 +81,7 @@ def test_explanations_add_up_to_the_prediction(profiler, invent, label, count):
 
     # What is left of the prediction without its features must be what an empty vector gets.
     learnt = profiler.model.languages["en"]
-    predictor, (passage, *_) = learnt.predictors[label], Posts.of(Author("a", tweets)).passages("bundled")
+    predictor, passage = learnt.predictors[label], Posts.of(Author("a", tweets)).passage("bundled")
     vectors = learnt.vectors(sample_of(passage, profiler.model.recipe))
     empty = [{name: v._replace(values=v.values * 0) for name, v in expert.items()} for expert in vectors]
     rest = predictor.estimate(predictor.scores(learnt.blocks, empty), passage.length)

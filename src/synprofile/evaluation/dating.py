@@ -16,6 +16,7 @@ from synprofile.models.dater import Dater, dated_documents, with_target
 from synprofile.models.examples import Example
 from synprofile.models.inputs import File
 from synprofile.models.predictor import Learnt
+from synprofile.workers import limited_threads
 
 _BASELINE = " baseline"
 
@@ -43,7 +44,8 @@ def cross_validation(
         first[:] = first or [model.learnt]
         return [held_out(model, example) for example in test]
 
-    outcomes = cross_validate(examples, np.arange(len(examples)), folds, run)
+    with limited_threads(dater.resources.jobs):
+        outcomes = cross_validate(examples, np.arange(len(examples)), folds, run)
     return _evaluation(f"{folds}-fold cross-validation", outcomes, first[0])
 
 

@@ -22,6 +22,7 @@ from synprofile.models.profile_model import ProfileModel, excerpts, remember
 from synprofile.models.profiler import Profiler
 from synprofile.models.recipe import load_recipe
 from synprofile.text.language import identify
+from synprofile.workers import limited_threads
 
 
 def score_model(profiler: Profiler, authors: Sequence[Author], lang: str | None = None) -> Evaluation:
@@ -86,7 +87,6 @@ def cross_validation(
 ) -> Evaluation:
     recipe = load_recipe(profiler.config)
     examples, _ = profiler.examples(authors, lang)
-    persons = group(examples, remember(examples))
     models = {}
 
     def run(train: list[Example], test: list[Example]) -> list[Outcome]:
@@ -94,10 +94,11 @@ def cross_validation(
         models.update({code: learnt for code, learnt in model.languages.items() if code not in models})
         return [held_out(model, example) for example in test]
 
-    strangers = cross_validate(examples, persons, folds, run)
-    shuffled = strangers
-    if shuffled_too and persons.max() + 1 < len(examples):
-        shuffled = cross_validate(examples, persons, folds, run, shuffled=True)
+    with limited_threads(profiler.resources.jobs):
+        persons = group(examples, remember(examples))
+        shuffled = strangers = cross_validate(examples, persons, folds, run)
+        if shuffled_too and persons.max() + 1 < len(examples):
+            shuffled = cross_validate(examples, persons, folds, run, shuffled=True)
     spoken = np.array([example.lang for example in examples])
     notes = {code: _grouping_note(persons[spoken == code]) for code in np.unique(spoken).tolist()}
     views = [
@@ -110,11 +111,12 @@ def cross_validation(
 def held_out(model: ProfileModel, example: Example) -> Outcome:
     outcome = Outcome(example.id, example.lang, example.labels, size=example.sample.texts)
     if example.lang in model.languages:
-        outcome.estimates, _ = model.estimate(example.lang, [example.sample])
+        outcome.estimates, *shorter = (
+            model.estimate(example.lang, [model.score(example.lang, sample)])
+            for sample in (example.sample, *example.excerpts)
+        )
         outcome.predicted = best(outcome.estimates)
-        outcome.shorter = [
-            (part.texts, best(model.estimate(example.lang, [part])[0])) for part in example.excerpts
-        ]
+        outcome.shorter = [(p.texts, best(e)) for p, e in zip(example.excerpts, shorter, strict=True)]
     return outcome
 
 
@@ -122,11 +124,11 @@ def _test(profiler: Profiler, lang: str | None, author: Author) -> tuple[Outcome
     """An author's outcome, and their likeness to each training author."""
     posts = Posts.of(author, lang)
     model = profiler.model_for(posts.lang)
-    passages = model.passages(posts, profiler.parser, profiler.resources.caches(True))
-    estimates, _ = model.judge(passages)
+    passages, readings = profiler.read(posts, profiler.resources.caches(True))
+    estimates = model.estimate(posts.lang, readings)
     outcome = Outcome(author.id, posts.lang, author.labels, best(estimates), estimates, size=len(posts.texts))
     for part in excerpts(passages[0], model.recipe.excerpts):
-        outcome.shorter.append((len(part.texts), best(model.judge([part], recognise=False)[0])))
+        outcome.shorter.append((len(part.texts), best(model.estimate(posts.lang, [model.read(part)]))))
     memory = model.memories.get(posts.lang)
     return outcome, memory.likeness(IDENTITY_FAMILY.count(passages[0])) if memory else None
 

@@ -55,7 +55,9 @@ class Syntactic(Ngrams, frozen=True, kw_only=True, tag="syntactic"):
         written = np.empty(len(words), object)
         for shape, row in zip(*np.unique(shapes, return_index=True), strict=True):
             rows = shapes == shape
-            written[rows] = list(map(_template(depths[row].tolist()).format, *labels[rows].T.tolist()))
+            written[rows] = list(
+                map(_template(depths[row].tolist()).__mod__, zip(*labels[rows].T.tolist(), strict=True))
+            )
         return written.tolist()
 
     def _labels(self, passage: Passage, attribute: str) -> NDArray[np.object_]:
@@ -78,8 +80,8 @@ def _attributes(name: str) -> tuple[str, str]:
 
 
 def _template(depths: Sequence[int]) -> str:
-    """A format string for a shape: depths 0 1 2 1 give `{}[{}[{}],{}]`."""
-    template = "{}"
+    """A format string for a shape: depths 0 1 2 1 give `%s[%s[%s],%s]`."""
+    template = "%s"
     for before, depth in zip(depths, depths[1:], strict=False):
-        template += "[{}" if depth > before else "]" * (before - depth) + ",{}"
+        template += "[%s" if depth > before else "]" * (before - depth) + ",%s"
     return template + "]" * depths[-1]

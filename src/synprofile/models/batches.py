@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
@@ -15,6 +15,8 @@ Result = TypeVar("Result")
 
 DETAILED = 500
 """At most about this many training examples of each kind also give excerpts."""
+_MANY_PARTS = 50
+"""Fewer don't repay starting a pool for one item."""
 
 log = logging.getLogger("synprofile")
 
@@ -50,6 +52,12 @@ class Resources:
             description=description,
             unit=unit,
         )
+
+    def within(self, function: Callable[[Any], Result], parts: Sequence[Any], unit: str) -> Iterator[Result]:
+        """Work on the parts of one item. Many are shared out, unless the items already are."""
+        if len(parts) < _MANY_PARTS or self.scheduler or workers.in_worker():
+            return map(function, parts)
+        return workers.run(function, parts, jobs=self.jobs, unit=unit)
 
 
 def _attempt(function: Callable[[Any], Result], item: Any) -> Result | Failure:

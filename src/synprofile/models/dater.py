@@ -17,6 +17,7 @@ from synprofile.models.inputs import File, parser_source
 from synprofile.models.recipe import Recipe, load_recipe
 from synprofile.models.records import dating_row, frame
 from synprofile.parsing import prepare
+from synprofile.workers import limited_threads
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -74,11 +75,12 @@ class Dater:
     ) -> Self:
         """Train on a folder with a label table, a folder a period, or labelled `Document`s."""
         reader, target, examples = self.examples(documents, labels, lang)
-        if self.tune:
-            from synprofile.models.tuning import tune
+        with limited_threads(self.resources.jobs):
+            if self.tune:
+                from synprofile.models.tuning import tune
 
-            reader = Reader(tune(reader.recipe, examples, target, self.tune), reader.lang, reader.parser)
-        self._model = DateModel.train(reader, target, examples)
+                reader = Reader(tune(reader.recipe, examples, target, self.tune), reader.lang, reader.parser)
+            self._model = DateModel.train(reader, target, examples)
         return self
 
     def examples(

@@ -1,7 +1,7 @@
 """From an author's posts to passages: cleaning, language, order and parsing."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -47,21 +47,29 @@ class Posts:
         trees = None if trees is None else trees.select(order)
         return cls([texts[place] for place in order], lang, share, len(texts) - len(kept), trees)
 
-    @property
+    @cached_property
     def words(self) -> int:
         """Words between spaces, without mentions and links."""
         return sum(map(_words, self.texts))
 
-    def passages(self, parser: str | None, count: int = 1, cache: bool = False) -> Iterator[Passage]:
-        """The posts dealt into `count` passages, and parsed unless `parser` is None."""
-        for first in range(min(count, max(1, len(self.texts)))):
-            texts = self.texts[first::count]
-            trees = None
-            if self.trees is not None:
-                trees = self.trees.select(range(first, len(self.texts), count))
-            elif parser is not None:
-                trees = load_parser(parser, self.lang, cache=cache).parse(texts)
-            yield Passage(texts, self.lang, trees, self.repost_share)
+    def slices(self, count: int) -> list["Posts"]:
+        """The posts, dealt into at most `count` parts."""
+        deals = (range(first, len(self.texts), count) for first in range(min(count, len(self.texts))))
+        return [
+            replace(
+                self,
+                texts=[self.texts[place] for place in deal],
+                trees=None if self.trees is None else self.trees.select(deal),
+            )
+            for deal in deals
+        ]
+
+    def passage(self, parser: str | None, cache: bool = False) -> Passage:
+        """It is parsed unless it came so, or `parser` is None."""
+        trees = self.trees
+        if trees is None and parser is not None:
+            trees = load_parser(parser, self.lang, cache=cache).parse(self.texts)
+        return Passage(self.texts, self.lang, trees, self.repost_share)
 
 
 def masked(author: Author) -> tuple[list[str], Trees | None]:

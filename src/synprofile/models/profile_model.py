@@ -1,12 +1,12 @@
 """A trained profiling model: what is stored, how it is trained, and what it says about one author."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
 import numpy as np
 
-from synprofile.corpus.author import Author
+from synprofile.corpus.author import Author, Labels
 from synprofile.errors import SynprofileError
 from synprofile.features.passage import Passage
 from synprofile.features.space import Sample
@@ -38,6 +38,16 @@ class Profile:
     known: float | None = None
     """If the model recognised a person from its training set and used their labels: how sure it is."""
     explanations: dict[str, Explanation] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a model makes of one slice of an author's posts."""
+
+    scores: dict[str, Floats]
+    length: int
+    known: tuple[float, Labels] | None
+    """The probability and the labels of a recognised person."""
 
 
 @dataclass(frozen=True)
@@ -82,43 +92,44 @@ class ProfileModel:
             raise unsupported(lang, list(self.languages))
         return self.languages[lang]
 
-    def passages(self, posts: Posts, parser: str | None, cache: bool) -> list[Passage]:
+    def slices(self, posts: Posts) -> list[Posts]:
         """A prolific author is scored in slices of the length that the model learnt from."""
         usual = max(self.learnt(posts.lang).usual_length, _MIN_SLICE)
         if posts.words < MIN_WORDS:
             raise SynprofileError(f"too little text: {posts.words} words, and a profile needs {MIN_WORDS}")
-        source = (parser or self.parser) if self.recipe.needs_trees else None
-        return list(posts.passages(source, max(1, posts.words // usual), cache))
+        return posts.slices(max(1, posts.words // usual))
 
-    def judge(
-        self, passages: Sequence[Passage], recognise: bool = True
-    ) -> tuple[dict[str, Estimate], float | None]:
-        """The estimates from an author's slices, and the probability of a recognised person."""
-        lang = passages[0].lang
-        memory = self.memories.get(lang)
+    def read(self, passage: Passage, recognise: bool = False) -> Reading:
+        memory = self.memories.get(passage.lang)
         identity = recognise and memory is not None and memory.recogniser is not None
-        samples = (sample_of(p.bare(), self.recipe, identity and p is passages[0]) for p in passages)
-        return self.estimate(lang, samples)
+        return self.score(passage.lang, sample_of(passage.bare(), self.recipe, identity))
 
-    def estimate(self, lang: str, samples: Iterable[Sample]) -> tuple[dict[str, Estimate], float | None]:
-        learnt, memory = self.learnt(lang), self.memories.get(lang)
-        scores: list[dict[str, Floats]] = []
-        length, known = 0, None
-        for sample in samples:
-            scores.append(learnt.scores(sample))
-            length += sample.length
-            if memory and memory.recogniser is not None and IDENTITY in sample.features:
-                known = memory.recognise(memory.likeness(sample.features[IDENTITY]))
+    def score(self, lang: str, sample: Sample) -> Reading:
+        memory, known = self.memories.get(lang), None
+        if memory and memory.recogniser is not None and IDENTITY in sample.features:
+            known = memory.recognise(memory.likeness(sample.features[IDENTITY]))
+        return Reading(self.learnt(lang).scores(sample), sample.length, known)
+
+    def estimate(self, lang: str, readings: Sequence[Reading]) -> dict[str, Estimate]:
+        """From an author's slices. The first says whether the person is known."""
+        length, known = sum(reading.length for reading in readings), readings[0].known
         estimates = {}
-        for label, predictor in learnt.predictors.items():
+        for label, predictor in self.learnt(lang).predictors.items():
+            scores = np.mean([reading.scores[label] for reading in readings], axis=0)
             own = (known[0], known[1][label]) if known and label in known[1] else None
-            estimates[label] = predictor.estimate(np.mean([s[label] for s in scores], axis=0), length, own)
-        return estimates, known[0] if known else None
+            estimates[label] = predictor.estimate(scores, length, own)
+        return estimates
 
     def profile(
-        self, author: Author, posts: Posts, passages: Sequence[Passage], explained: bool = False
+        self,
+        author: Author,
+        posts: Posts,
+        passages: Sequence[Passage],
+        readings: Sequence[Reading],
+        explained: bool,
     ) -> Profile:
-        estimates, known = self.judge(passages)
+        estimates = self.estimate(posts.lang, readings)
+        known = readings[0].known[0] if readings[0].known else None
         left_out = {"reposts": author.reposts, "posts in another language": posts.foreign, **author.left_out}
         left_out = {kind: count for kind, count in left_out.items() if count}
         samples = (sample_of(passage.bare(), self.recipe) for passage in passages)
@@ -152,7 +163,7 @@ def example_of(
     """An author's features, and the name of their parser. `detailed` adds excerpts and keeps the text."""
     posts = Posts.of(author, lang)
     parsed = recipe.needs_trees and posts.trees is None
-    passage = next(posts.passages(parser if parsed else None, cache=cache))
+    passage = posts.passage(parser if parsed else None, cache)
     example = Example(
         author.id, posts.lang, author.labels, sample_of(passage, recipe, True), person=author.person
     )

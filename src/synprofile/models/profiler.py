@@ -8,14 +8,23 @@ from typing import TYPE_CHECKING, Self
 from synprofile.corpus.author import Author, Failure
 from synprofile.corpus.options import DEFAULTS, ReadOptions
 from synprofile.errors import ModelError, SynprofileError
+from synprofile.features.passage import Passage
 from synprofile.models import storage
 from synprofile.models.batches import Resources, log, spread_sample
 from synprofile.models.examples import Example, Target, label_names
 from synprofile.models.inputs import File, Source, authors_of, labelled_authors, parser_source, with_downloads
 from synprofile.models.intake import Posts
-from synprofile.models.profile_model import MAX_AUTHORS, Profile, ProfileModel, bundled_model, example_of
+from synprofile.models.profile_model import (
+    MAX_AUTHORS,
+    Profile,
+    ProfileModel,
+    Reading,
+    bundled_model,
+    example_of,
+)
 from synprofile.models.recipe import Recipe, load_recipe
 from synprofile.models.records import frame, profile_row
+from synprofile.workers import limited_threads
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,10 +85,9 @@ class Profiler:
         """Train on folders that hold a truth table, or on labelled `Author`s."""
         recipe = load_recipe(self.config)
         examples, names = self.examples(labelled_authors(corpora, options), lang)
-        self.model, self._bundled = (
-            ProfileModel.train(recipe, examples, self.parser or "bundled", names),
-            False,
-        )
+        with limited_threads(self.resources.jobs):
+            self.model = ProfileModel.train(recipe, examples, self.parser or "bundled", names)
+        self._bundled = False
         return self
 
     def examples(
@@ -142,12 +150,22 @@ class Profiler:
     def prepared(self, authors: Iterable[Author | Failure], lang: str | None) -> Iterable[Author | Failure]:
         return with_downloads(authors, self.parser or (self.model.parser if self.model else None), lang)
 
+    def read(self, posts: Posts, cache: bool) -> tuple[list[Passage], list[Reading]]:
+        """Each slice of an author's posts, parsed and scored."""
+        slices = list(enumerate(self.model_for(posts.lang).slices(posts)))
+        results = list(self.resources.within(partial(self._read, cache), slices, "slice"))
+        return [passage for passage, _ in results], [reading for _, reading in results]
+
+    def _read(self, cache: bool, numbered: tuple[int, Posts]) -> tuple[Passage, Reading]:
+        number, posts = numbered
+        model = self.model_for(posts.lang)
+        passage = posts.passage((self.parser or model.parser) if model.recipe.needs_trees else None, cache)
+        return passage, model.read(passage, recognise=number == 0)
+
     def _profile(self, author: Author, lang: str | None, explain: bool) -> Profile:
         posts = Posts.of(author, lang)
-        model = self.model_for(posts.lang)
-        return model.profile(
-            author, posts, model.passages(posts, self.parser, self.resources.caches(False)), explain
-        )
+        passages, readings = self.read(posts, self.resources.caches(False))
+        return self.model_for(posts.lang).profile(author, posts, passages, readings, explain)
 
 
 def profile(source: Source, model: File | None = None, *, lang: str | None = None) -> "pd.DataFrame":

@@ -1,7 +1,6 @@
 """An author's trees as CoNLL-U, and their n-grams as CSV."""
 
 import io
-from itertools import repeat
 
 from synprofile.corpus.author import Author
 from synprofile.errors import SynprofileError
@@ -11,7 +10,7 @@ from synprofile.models.intake import language_of, masked
 from synprofile.models.recipe import Recipe
 from synprofile.parsing import load_parser
 from synprofile.parsing.conllu import reparse_conllu, write_conllu
-from synprofile.reports.spreadsheets import write_rows
+from synprofile.reports.spreadsheets import write_counts
 from synprofile.text.language import identify
 
 NGRAM_HEADER = "author,type,size,ngram,count\n"
@@ -35,8 +34,9 @@ def ngram_csv(author: Author, recipe: Recipe, lang: str | None, parser: str, cac
     text = io.StringIO()
     for family in recipe.features.values():
         for found in family.listing(passage) if isinstance(family, Ngrams) else ():
-            same = map(repeat, (author.id, found.run.type, found.run.size))
-            write_rows(zip(*same, found.ngrams, found.counts.tolist(), strict=False), text)
+            write_counts(
+                (author.id, found.run.type, found.run.size), found.ngrams, found.counts.tolist(), text
+            )
     return text.getvalue()
 
 

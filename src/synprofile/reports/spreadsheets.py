@@ -1,11 +1,13 @@
 """CSV and JSON, written as results come so that memory stays flat."""
 
 import csv
+import io
 import json
 import re
 import tempfile
 import textwrap
 from collections.abc import Iterable, Iterator
+from types import SimpleNamespace
 from typing import Any, TextIO
 
 from synprofile.models.records import Record
@@ -20,7 +22,24 @@ def as_text(cell: Any) -> Any:
 
 
 def write_rows(rows: Iterable[Iterable[Any]], file: TextIO, delimiter: str = ",") -> None:
-    csv.writer(file, delimiter=delimiter, lineterminator="\n").writerows(map(as_text, row) for row in rows)
+    # Told to end rows in \n alone, Python 3.11 would leave a cell with \r unquoted, and it would start a row.
+    lines = SimpleNamespace(write=lambda line: file.write(line[:-2] + "\n"))
+    csv.writer(lines, delimiter=delimiter).writerows(map(as_text, row) for row in rows)
+
+
+def write_counts(same: Iterable[Any], texts: list[str], counts: list[int], file: TextIO) -> None:
+    """As `write_rows` for rows of `*same, text, count`, but several times as fast: there are millions."""
+    line = io.StringIO()
+    write_rows([[*same, ""]], line)
+    start = line.getvalue()[:-1]
+    texts = [as_text(text) if text[:1] in _SUSPECT else text for text in texts]
+    texts = [
+        '"' + text.replace('"', '""') + '"'
+        if "," in text or '"' in text or "\n" in text or "\r" in text
+        else text
+        for text in texts
+    ]
+    file.write("".join([f"{start}{text},{count}\n" for text, count in zip(texts, counts, strict=True)]))
 
 
 def write_csv(records: Iterable[Record], file: TextIO) -> None:
