@@ -59,7 +59,7 @@ def variants(recipe):
     for name, members in GROUPS.items():
         yield f"without {name}", keeping(recipe, [other for other in recipe.features if other not in members])
     yield "syntactic n-grams alone", keeping(recipe, GROUPS["syntactic n-grams"])
-    yield "without chi-square", changing(recipe, chi2=0)
+    yield "without chi-square", changing(recipe, chi2=0, chi2_power=0)
     yield "without tf-idf", changing(recipe, tfidf=False, sublinear=False)
 
 

@@ -1,6 +1,6 @@
 """Speed and memory of dating, beside the paper's settings in plain scikit-learn.
 
-python benchmarks/dating.py DADOEVAL [compare scale]
+python benchmarks/dating.py DADOEVAL [compare tune scale]
 """
 
 import random
@@ -13,10 +13,8 @@ from timing import BASELINE, SYNPROFILE, Cost, timed
 from synprofile.corpus.documents import read_dated
 
 
-def train(folder, table, config, work):
-    return timed(
-        *SYNPROFILE, "date", "train", folder, "--labels", table, "--config", config, "-o", work / "m"
-    )
+def train(folder, config, work, *options):
+    return timed(*SYNPROFILE, "date", "train", folder, "--config", config, "-o", work / "m", *options)
 
 
 def compare(data, work):
@@ -24,10 +22,14 @@ def compare(data, work):
     plain = timed(*BASELINE, "date", data / "train", data / "train.tsv", *tests)
     print("scikit-learn:", plain)
     for config in ("paper", "default"):
-        costs = [train(data / "train", data / "train.tsv", config, work)]
+        costs = [train(data / "train", config, work, "--labels", data / "train.tsv")]
         costs += [timed(*SYNPROFILE, "date", "predict", test, "-m", work / "m") for test in tests]
         total = Cost(sum(cost.seconds for cost in costs), max(cost.gigabytes for cost in costs))
         print(f"{config}: {total} (training {costs[0].seconds:.1f} s); {plain.seconds / total.seconds:.1f}x")
+
+
+def tune(data, work):
+    print("paper, --tune:", train(data / "train", "paper", work, "--labels", data / "train.tsv", "--tune"))
 
 
 def scale(data, work):
@@ -39,15 +41,14 @@ def scale(data, work):
         folder.mkdir(parents=True, exist_ok=True)
         text = document.text[: len(document.text) // 2] + other.text[len(other.text) // 2 :]
         (folder / f"{number}.txt").write_text(text)
-    print(
-        f"default, {10 * len(documents):,} documents:",
-        timed(*SYNPROFILE, "date", "train", work / "large", "-o", work / "m"),
-    )
+    for config in ("paper", "default"):
+        print(f"{config}, {10 * len(documents):,} documents:", train(work / "large", config, work))
 
 
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:
-        for name in sys.argv[2:] or ("compare", "scale"):
-            {"compare": compare, "scale": scale}[name](Path(sys.argv[1]), Path(scratch))
+        parts = {part.__name__: part for part in (compare, tune, scale)}
+        for name in sys.argv[2:] or parts:
+            parts[name](Path(sys.argv[1]), Path(scratch))

@@ -6,6 +6,7 @@ import pytest
 import synprofile
 from synprofile import Author, Profiler, SynprofileError, workers
 from synprofile.corpus.truth import read_corpus
+from synprofile.features import selection
 from synprofile.models import batches
 from synprofile.models.intake import Posts
 from synprofile.models.profile_model import sample_of
@@ -70,6 +71,23 @@ def test_slices_are_shared_out_without_changing_the_profile(profiler, model, inv
     tweets = invent.tweets("long", "female", 9, count=2000)
     assert one(Profiler.load(model), tweets, explain=True) == one(profiler, tweets, explain=True)
     assert len(pools) == 1
+
+
+def test_weights_by_chi_square_need_many_authors_and_survive_saving(invent, tmp_path, monkeypatch):
+    def factors(profiler):
+        return profiler.model.languages["en"].predictors["gender"].machines[0].parts["words"].selection
+
+    corpus = invent.corpus(tmp_path / "train", 24)
+    assert factors(Profiler(jobs=1, cache=False).fit(corpus)) is None
+    monkeypatch.setattr(selection, "MIN_ROWS_TO_WEIGH", 24)
+    trained = Profiler(jobs=1, cache=False).fit(corpus)
+    assert factors(trained).max() == pytest.approx(24**0.5, rel=0.2)
+    trained.save(tmp_path / "model")
+    for gender in ("female", "male"):
+        tweets = invent.tweets("weighed", gender, 5)
+        estimates = one(Profiler.load(tmp_path / "model"), tweets).estimates
+        assert estimates == one(trained, tweets).estimates
+        assert estimates["gender"].best == gender
 
 
 @pytest.mark.parametrize("count", [30, 200])

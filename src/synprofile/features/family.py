@@ -61,6 +61,8 @@ class Ngrams(Family, frozen=True, kw_only=True):
     max_df: Share = 1.0
     chi2: NonNegative = 0.0
     """The threshold θ of the per-label selection; 0 keeps everything."""
+    chi2_power: Share = 0.0
+    """For each label, weigh the n-grams by this power of their chi-square."""
 
     def __post_init__(self) -> None:
         if self.sizes[0] > self.sizes[1]:

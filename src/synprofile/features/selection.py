@@ -1,8 +1,31 @@
 """The paper's chi-square."""
 
+from collections.abc import Mapping
+
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+
+from synprofile.features.family import Family, Ngrams
+
+MIN_ROWS_TO_WEIGH = 500
+"""With fewer, the statistic is mostly noise, and weights by it do harm."""
+
+
+def selecting(families: Mapping[str, Family], rows: int) -> dict[str, Ngrams]:
+    """The families that choose or weigh their columns for each label, when trained on this many rows."""
+    ngrams = {name: family for name, family in families.items() if isinstance(family, Ngrams)}
+    if rows < MIN_ROWS_TO_WEIGH:
+        ngrams = {name: replace(family, chi2_power=0) for name, family in ngrams.items()}
+    return {name: family for name, family in ngrams.items() if family.chi2 or family.chi2_power}
+
+
+def select(family: Ngrams, matrix: csr_array, classes: NDArray[np.generic]) -> np.ndarray:
+    """A mask of the columns above the family's threshold or, if it weighs them, their factors."""
+    scores = chi_square(matrix, classes)
+    kept = scores > family.chi2
+    return (kept * scores**family.chi2_power).astype(np.float16) if family.chi2_power else kept
 
 
 def chi_square(matrix: csr_array, classes: NDArray[np.generic]) -> NDArray[np.float64]:

@@ -110,12 +110,13 @@ class Block:
         length = float(np.linalg.norm(values)) or 1.0
         return Vector(columns.astype(np.int32, copy=False), values * (self.family.weight**0.5 / length))
 
-    def selected(self, vector: Vector, mask: NDArray[np.bool_] | None) -> Vector:
-        """The vector's selected columns, at full length again."""
-        if mask is None:
+    def selected(self, vector: Vector, selection: np.ndarray | None) -> Vector:
+        """The vector's selected columns, at full length again. `selection` is a mask, or holds factors."""
+        if selection is None:
             return vector
-        kept = mask[vector.columns]
-        return self.normalised(vector.columns[kept], vector.values[kept])
+        factors = selection.take(vector.columns)
+        kept = np.flatnonzero(factors)
+        return self.normalised(vector.columns.take(kept), (vector.values * factors).take(kept))
 
     def matrix(self, rows: Sequence[Any]) -> "csr_array":
         return stack(map(self.vector, rows), self.width)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from synprofile.features.gram import add_gram
-from synprofile.features.selection import chi_square
+from synprofile.features.selection import select, selecting
 from synprofile.features.space import AnyFamily, Block, Sample, Vector
 from synprofile.features.vocabulary import stack
 from synprofile.models.examples import Example, Target
@@ -18,8 +18,8 @@ from synprofile.models.recipe import Svm
 from synprofile.models.svm import problems, solve
 
 Index = NDArray[np.int64]
-Selected = dict[str, tuple[NDArray[np.bool_], csr_array]]
-"""For each family with a selection: its columns, and the vectors that they leave."""
+Selected = dict[str, tuple[np.ndarray, csr_array]]
+"""For each family with a selection: that, and the vectors that it leaves."""
 
 
 @dataclass(frozen=True)
@@ -67,11 +67,11 @@ class ExpertTrainer:
             raw = [table.samples[row].features[name] for row in rows]
             self.blocks[name] = Block.fit(family, raw[: len(whole)], persons[whole])
             self.matrices[name] = self.blocks[name].matrix(raw)
-        self.thresholds = {name: theta for name, f in families.items() if (theta := getattr(f, "chi2", 0))}
+        self.selecting = selecting(families, len(whole))
         self.shared = np.zeros((len(rows), self.learnable), np.float32)
         self.lengths = np.zeros(len(rows), np.float32)
         for name, matrix in self.matrices.items():
-            if name not in self.thresholds:
+            if name not in self.selecting:
                 add_gram(self.shared, matrix)
                 self.lengths += _squared_lengths(matrix)
 
@@ -124,24 +124,24 @@ class ExpertTrainer:
         places, whole = np.concatenate([train, test]), self.rows[train] < self.table.whole
         products, lengths = self.shared[np.ix_(places, train)], self.lengths[places]
         selected = {}
-        for name, theta in self.thresholds.items():
+        for name, family in self.selecting.items():
             block, matrix = self.blocks[name], self.matrices[name]
-            mask = chi_square(matrix[train[whole]], strata[whole]) > theta
-            vectors = stack((block.selected(row, mask) for row in _vectors(matrix, places)), block.width)
+            selection = select(family, matrix[train[whole]], strata[whole])
+            vectors = stack((block.selected(row, selection) for row in _vectors(matrix, places)), block.width)
             add_gram(products, vectors)
             lengths += _squared_lengths(vectors)
-            selected[name] = mask, vectors
+            selected[name] = selection, vectors
         return Kernel(products, lengths, self.table.languages[self.rows[places]], self.svm), selected
 
     def _parts(self, train: Index, selected: Selected, coefficients: Floats) -> dict[str, Part]:
         """What prediction needs: weights for the linear kernel, and the training vectors for RBF."""
         parts = {}
         for name, matrix in self.matrices.items():
-            mask, support = selected.get(name) or (None, matrix[train])
+            selection, support = selected.get(name) or (None, matrix[train])
             if self.svm.kernel == "rbf":
-                parts[name] = Part(mask, support=Rows.of(support))
+                parts[name] = Part(selection, support=Rows.of(support))
             else:
-                parts[name] = Part(mask, weights=(support.T @ coefficients).astype(np.float16))
+                parts[name] = Part(selection, weights=(support.T @ coefficients).astype(np.float16))
         return parts
 
 

@@ -91,9 +91,10 @@ def with_telling_features(learnt: Learnt, passages: Sequence[Passage]) -> Learnt
         for side, direction in _sides(predictor).items():
             slopes: dict[Place, Floats] = {}
             for machine, trust in zip(predictor.machines, predictor.calibrator.trust[-1], strict=True):
-                for name in machine.parts:
+                for name, part in machine.parts.items():
                     place, towards = (machine.expert, name), predictor.towards(machine, direction) * trust
-                    slopes[place] = slopes.get(place, 0) + machine.slopes(name, towards) * spreads[place]
+                    spread = spreads[place] if part.selection is None else spreads[place] * part.selection
+                    slopes[place] = slopes.get(place, 0) + machine.slopes(name, towards) * spread
             strongest[label, side] = {p: _strongest((np.arange(len(v)), v), v) for p, v in slopes.items()}
     spelt = _spell(learnt, strongest.values(), passages, {})
     telling: dict[str, dict[str, list[Feature]]] = defaultdict(dict)

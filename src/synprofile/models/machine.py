@@ -76,6 +76,7 @@ class Part:
     """What a machine learnt about one family."""
 
     selection: np.ndarray | None
+    """A mask of the columns, or a factor for each."""
     weights: np.ndarray | None = None
     """With the linear kernel: columns by outputs."""
     support: Rows | None = None
