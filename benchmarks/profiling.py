@@ -108,7 +108,13 @@ def commands(data, work):
 
 
 def train(data, work):
-    print("train pan18-en:", timed(*SYNPROFILE, "train", data / "pan18-en", "-o", work / "large.model"))
+    rows = (data / "pan18-en/truth.txt").read_text().splitlines()
+    for count in (300, 3000):
+        folder = work / f"train-{count}"
+        shutil.copytree(last_authors(data / "pan18-en", count, work), folder)
+        own = [row for row in rows if (folder / f"{row.split(':')[0]}.xml").exists()]
+        (folder / "truth.txt").write_text("\n".join(own))
+        print(f"train, {count} authors:", timed(*SYNPROFILE, "train", folder, "-o", work / "large.model"))
 
 
 if __name__ == "__main__":
