@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -52,6 +54,16 @@ def test_a_rare_row_of_labels_is_evidence():
         3,
         0,
     ]
+
+
+def test_a_file_as_a_stranger_is_as_if_its_persons_others_were_never_there(invent):
+    examples, _ = Profiler(jobs=1, cache=False).examples(files(invent, 4, 3))
+    memory = remember(examples)["en"]
+    kernel, own = np.linalg.inv(memory.precision), np.arange(12) < 3
+    for row, likeness in enumerate(memory.as_strangers(own)):
+        kept = [row, *range(3, 12)]
+        smaller = replace(memory, precision=np.linalg.inv(kernel[np.ix_(kept, kept)]))
+        assert likeness[3:] == pytest.approx(smaller.among()[0, 1:], abs=1e-4)
 
 
 def test_a_known_person_gets_their_own_labels_and_a_stranger_does_not(invent, tmp_path):

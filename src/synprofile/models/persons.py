@@ -94,15 +94,13 @@ class Memory:
         memory = replace(self, persons=np.unique(persons, return_inverse=True)[1])
         if np.sum(np.bincount(memory.persons) > 1) < _MIN_REPEATED:
             return memory
-        among, same = self.among(), memory.persons == memory.persons[:, None]
-        nearest, leads = zip(*(memory._lead(row, [own]) for own, row in enumerate(among)), strict=True)
+        nearest, leads = zip(*(memory._lead(row, [own]) for own, row in enumerate(self.among())), strict=True)
         right = np.array(nearest) == memory.persons
         if not right.any():
             return memory
         # Each file also serves as a stranger's, with its person's other files out of the training set.
-        strangers = [
-            memory._lead(self._without(np.flatnonzero(own), row), own)[1] for row, own in enumerate(same)
-        ]
+        people = (memory.persons == person for person in range(memory.persons.max() + 1))
+        strangers = [memory._lead(row, own)[1] for own in people for row in self.as_strangers(own)]
         weights = np.repeat([1, _STRANGER_WEIGHT], len(right))
         fitted = LogisticRegression(C=30).fit([*leads, *strangers], np.append(right, right & False), weights)
         gate = max(0.0, float(np.quantile(fitted.decision_function(strangers), 1 - FALSE_ALARMS)))
@@ -119,13 +117,13 @@ class Memory:
             (float(1 / (1 + np.exp(-logit))), self.labels[closest]) if logit > self.recogniser.gate else None
         )
 
-    def _without(self, files: NDArray[np.intp], row: int) -> Floats:
-        """A file's row of `among`, had the rest of these files not been in training."""
-        others = files[files != row]
-        links = self.precision[others]
-        removed = np.linalg.solve(links[:, others], links)
-        diagonal = (np.diag(self.precision) - (links * removed).sum(axis=0)).clip(1e-6)
-        return (links[:, row] @ removed - self.precision[row]) / np.sqrt(diagonal * diagonal[row])
+    def as_strangers(self, files: NDArray[np.bool_]) -> Floats:
+        """Each of these files' likeness to the others, had none of these been in training."""
+        links = self.precision[files].astype(np.float64)
+        unexplained = np.linalg.inv(links[:, files])
+        weights = -unexplained @ links
+        diagonal = (np.diag(self.precision) + (links * weights).sum(axis=0)).clip(1e-6)
+        return weights / np.sqrt(np.diag(unexplained)[:, None] * diagonal + weights**2)
 
     def _lead(self, likeness: Floats, hidden: list[int] | NDArray[np.bool_]) -> tuple[int, Floats]:
         """The most alike person, with the logarithms of their likeness and of the runner-up's."""
