@@ -16,7 +16,7 @@ from synprofile.models.records import Record
 from synprofile.output import write_text
 from synprofile.reports import drawing
 from synprofile.reports.spreadsheets import write_csv
-from synprofile.reports.tables import estimate_cells, number, score_rows
+from synprofile.reports.tables import estimate_cells, number, probability, score_rows
 
 EXPLAINED = 300
 """A cohort's page explains this many authors, and lists all."""
@@ -61,6 +61,7 @@ def _render(template: str, **context: Any) -> str:
     helpers = {
         "cells": estimate_cells,
         "number": number,
+        "probability": probability,
         "axis": drawing.Axis.around,
         "layout": drawing.layout,
     }

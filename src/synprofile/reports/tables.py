@@ -32,13 +32,18 @@ def number(value: float, label: str = "") -> str:
     return f"{value:z.2f}" if label in TRAITS or abs(value) >= 0.1 else f"{round(value, 12):z.2g}"
 
 
+def probability(chance: float) -> str:
+    """Rounding never makes it a certainty."""
+    return f"{min(chance, 0.99):.2f}"
+
+
 def estimate_cells(label: str, estimate: Estimate) -> list[str]:
     """The estimate, how sure it is, and the base rate."""
     base = estimate.base_rate
     if isinstance(base, dict):
         chance = (estimate.probabilities or {}).get(str(estimate.best))
         if chance is not None:
-            return [str(estimate.best), f"p = {min(chance, 0.99):.2f}", f"{base[str(estimate.best)]:.0%}"]
+            return [str(estimate.best), f"p = {probability(chance)}", f"{base[str(estimate.best)]:.0%}"]
         largest = sorted(base, key=lambda name: -base[name])[:4]
         return [NO_EVIDENCE, "", ", ".join(f"{name} {base[name]:.0%}" for name in largest)]
     span = "80%: " + " to ".join(number(end, label) for end in estimate.interval or ())
