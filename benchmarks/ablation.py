@@ -13,14 +13,14 @@ import numpy as np
 from msgspec import structs
 
 from synprofile import Profiler
-from synprofile.corpus.truth import read_corpus
+from synprofile.corpus.labels.truth import read_corpus
 from synprofile.evaluation.folds import cross_validate
 from synprofile.evaluation.measures import figures
 from synprofile.evaluation.profiling import held_out
-from synprofile.models.persons import group
-from synprofile.models.profile_model import ProfileModel, remember
-from synprofile.models.recipe import load_recipe
-from synprofile.models.training import learn
+from synprofile.learning.recipe import load_recipe
+from synprofile.learning.training import learn
+from synprofile.profiling.model import ProfileModel, remember
+from synprofile.profiling.persons import group
 
 LANGUAGES = ("en", "es", "it", "nl")
 GROUPS = {

@@ -22,12 +22,12 @@ from sklearn.metrics import f1_score
 from sklearn.preprocessing import normalize
 
 from synprofile import Dater
+from synprofile.dating.model import windows
 from synprofile.features.measures import Length, Richness
 from synprofile.features.surface import Words
 from synprofile.features.syntactic import Syntactic
-from synprofile.models.date_model import windows
-from synprofile.models.recipe import load_recipe
-from synprofile.models.training import learn
+from synprofile.learning.recipe import load_recipe
+from synprofile.learning.training import learn
 
 FOLDS = 4
 PERSONAL = re.compile(

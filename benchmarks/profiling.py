@@ -18,8 +18,8 @@ from timing import BASELINE, SYNPROFILE, timed
 
 from synprofile.corpus.sources import read_authors
 from synprofile.features.syntactic import Syntactic
-from synprofile.models.intake import Posts
-from synprofile.workers import usable_cores
+from synprofile.parallel.workers import usable_cores
+from synprofile.profiling.posts import Posts
 
 
 def last_authors(corpus, count, work):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from synprofile.models.recipe import load_recipe
+from synprofile.learning.recipe import load_recipe
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -12,9 +12,9 @@ import psutil
 import pytest
 from threadpoolctl import threadpool_info
 
-from synprofile import workers
 from synprofile.errors import SynprofileError
-from synprofile.workers import run
+from synprofile.parallel import workers
+from synprofile.parallel.workers import run
 
 # Workers can't import a test module.
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
@@ -128,7 +128,7 @@ def test_a_bar_shows_only_for_long_work_on_a_terminal(monkeypatch):
 
 SCRIPT = """
 import os, sys, time
-from synprofile import workers
+from synprofile.parallel import workers
 
 def work(item):
     time.sleep(0.05)
@@ -193,7 +193,7 @@ def test_dask_passes_items_untouched_and_raises_errors(cluster):
 
 def test_an_address_that_does_not_answer(monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("synprofile.cluster.CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("synprofile.parallel.dask.CONNECT_SECONDS", 0.3)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
@@ -204,7 +204,7 @@ def test_an_address_that_does_not_answer(monkeypatch):
 
 
 def test_without_dask(monkeypatch):
-    monkeypatch.delitem(sys.modules, "synprofile.cluster", raising=False)
+    monkeypatch.delitem(sys.modules, "synprofile.parallel.dask", raising=False)
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(SynprofileError, match=r"synprofile\[dask\]"):
         run(pid, [0], scheduler="unused")

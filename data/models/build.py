@@ -16,16 +16,16 @@ from pathlib import Path
 from msgspec import structs
 
 from synprofile import Author, Profiler
-from synprofile.cli.results import show_quality
-from synprofile.corpus.truth import read_corpus
+from synprofile.cli.shared.results import show_quality
+from synprofile.corpus.labels.truth import read_corpus
 from synprofile.evaluation.outcomes import View
 from synprofile.evaluation.profiling import cross_validation
 from synprofile.evaluation.summary import summarise
 from synprofile.features.family import Ngrams
-from synprofile.models import storage
-from synprofile.models.recipe import Recipe, load_recipe
+from synprofile.learning.recipe import Recipe, load_recipe
 from synprofile.reports.pages import write_evaluation
 from synprofile.reports.tables import evaluation_table
+from synprofile.storage import files as storage
 
 CORPORA = ("pan15/train", "pan17-es", "pan18-en")
 MIN_PEOPLE = 10

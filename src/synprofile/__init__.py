@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from synprofile.corpus.author import Author, Failure
+    from synprofile.corpus.author import Author
     from synprofile.corpus.documents import Document
     from synprofile.corpus.options import ReadOptions
-    from synprofile.errors import SynprofileError
+    from synprofile.dating.dater import Dater
+    from synprofile.errors import Failure, SynprofileError
     from synprofile.estimators import ChiSquareSelector, SyntacticVectorizer
-    from synprofile.models.dater import Dater
-    from synprofile.models.profiler import Profiler, profile
+    from synprofile.profiling.profiler import Profiler, profile
 
 __all__ = [
     "Author",
@@ -28,14 +28,14 @@ __all__ = [
 _MODULES = {
     "Author": "corpus.author",
     "ChiSquareSelector": "estimators",
-    "Dater": "models.dater",
+    "Dater": "dating.dater",
     "Document": "corpus.documents",
-    "Failure": "corpus.author",
-    "Profiler": "models.profiler",
+    "Failure": "errors",
+    "Profiler": "profiling.profiler",
     "ReadOptions": "corpus.options",
     "SynprofileError": "errors",
     "SyntacticVectorizer": "estimators",
-    "profile": "models.profiler",
+    "profile": "profiling.profiler",
 }
 
 

@@ -13,14 +13,13 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from synprofile import workers
 from synprofile.features.keys import Counts, locate
 from synprofile.features.passage import Passage
 from synprofile.features.selection import chi_square
 from synprofile.features.syntactic import TYPES, Syntactic
 from synprofile.features.vocabulary import document_frequencies, stack
-from synprofile.models.inputs import parser_source
-from synprofile.parsing import load_parser, prepare
+from synprofile.parallel import workers
+from synprofile.parsing import load_parser, parser_source, prepare
 from synprofile.text.normalise import clean, mask
 
 Texts = Iterable[str | Iterable[str]]

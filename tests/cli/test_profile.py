@@ -9,7 +9,7 @@ import sys
 import pytest
 from lxml import etree
 
-from synprofile.corpus.labels import TRAITS
+from synprofile.corpus.labels.values import TRAITS
 
 
 def test_the_bundled_models_write_pan_xml_offline(run, root, tmp_path, cache_folder, monkeypatch):

@@ -2,10 +2,9 @@ from collections import Counter
 
 import pytest
 
-from synprofile.corpus.author import Failure
-from synprofile.corpus.dates import year_of
 from synprofile.corpus.documents import read_dated, read_documents
-from synprofile.errors import SynprofileError
+from synprofile.corpus.labels.dates import year_of
+from synprofile.errors import Failure, SynprofileError
 
 
 @pytest.fixture

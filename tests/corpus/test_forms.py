@@ -12,10 +12,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from synprofile.corpus.author import Author, Failure
+from synprofile.corpus.author import Author
 from synprofile.corpus.posts import clean
 from synprofile.corpus.sources import read_authors
-from synprofile.errors import SynprofileError
+from synprofile.errors import Failure, SynprofileError
 
 FOREIGN = "somebody else wrote this"
 RETWEET = f"RT @other: {FOREIGN}"

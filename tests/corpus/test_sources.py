@@ -7,9 +7,8 @@ import openpyxl
 import pytest
 
 from synprofile.corpus import files, posts
-from synprofile.corpus.author import Failure
 from synprofile.corpus.sources import ReadOptions, count_authors, read_authors
-from synprofile.errors import SynprofileError
+from synprofile.errors import Failure, SynprofileError
 
 PAN = "<author><document>hello</document></author>"
 
@@ -247,7 +246,7 @@ def test_an_author_of_200_000_tweets(write):
 
 def test_reading_pan_xml_imports_nothing_heavy(root):
     code = (
-        "import sys, pathlib, synprofile.corpus.truth as truth;"
+        "import sys, pathlib, synprofile.corpus.labels.truth as truth;"
         "truth.read_corpus([pathlib.Path(sys.argv[1])]);"
         "print(sorted({'pandas', 'numpy', 'python_calamine'} & set(sys.modules)))"
     )

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from synprofile.corpus.labels.truth import read_corpus, read_truth
 from synprofile.corpus.predictions import read_predictions
-from synprofile.corpus.truth import read_corpus, read_truth
 from synprofile.errors import SynprofileError
 
 TRAITS = {"extroverted": 0.1, "stable": -0.2, "agreeable": 0.0, "conscientious": 0.5, "open": 1.0}

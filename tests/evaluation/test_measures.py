@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
-from synprofile.corpus.labels import TRAITS
+from synprofile.corpus.labels.values import TRAITS
 from synprofile.evaluation.details import label_details
 from synprofile.evaluation.measures import figures
 from synprofile.evaluation.outcomes import Outcome
-from synprofile.models.predictor import Estimate
+from synprofile.learning.predictor import Estimate
 
 
 def labels(gender, age, trait):

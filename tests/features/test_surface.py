@@ -12,9 +12,9 @@ from synprofile.features.gram import add_gram, gram
 from synprofile.features.keys import Counts
 from synprofile.features.measures import Statistics
 from synprofile.features.passage import Passage
-from synprofile.features.space import Block
 from synprofile.features.surface import Characters, Words
 from synprofile.features.vocabulary import document_frequencies
+from synprofile.features.weighting import Block
 from synprofile.parsing import load_parser
 
 TEXTS = st.lists(st.text("abÈ😀 \n.'", max_size=25), max_size=4)

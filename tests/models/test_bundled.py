@@ -6,8 +6,8 @@ import pytest
 import synprofile
 from synprofile.corpus.sources import read_authors
 from synprofile.features.family import Ngrams
-from synprofile.models.profile_model import bundled_model
 from synprofile.parsing import BUNDLED_LANGUAGES, load_parser
+from synprofile.profiling.model import bundled_model
 
 pytestmark = pytest.mark.parametrize("lang", BUNDLED_LANGUAGES)
 

@@ -4,11 +4,11 @@ from sklearn.svm import SVC
 
 from synprofile import SynprofileError
 from synprofile.features.measures import Richness
-from synprofile.features.space import Sample
-from synprofile.models.calibration import HeldOut, calibrate, half_widths, softmax
-from synprofile.models.examples import Example
-from synprofile.models.recipe import Recipe, Svm, load_recipe
-from synprofile.models.training import learn
+from synprofile.features.weighting import Sample
+from synprofile.learning.calibration import HeldOut, calibrate, half_widths, softmax
+from synprofile.learning.examples import Example
+from synprofile.learning.recipe import Recipe, Svm, load_recipe
+from synprofile.learning.training import learn
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from synprofile import Author, Profiler
-from synprofile.models.examples import deal_folds
-from synprofile.models.persons import group
-from synprofile.models.profile_model import remember
+from synprofile.learning.examples import deal_folds
+from synprofile.profiling.model import remember
+from synprofile.profiling.persons import group
 
 
 def persons_of(authors):

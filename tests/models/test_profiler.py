@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import synprofile
-from synprofile import Author, Profiler, SynprofileError, workers
-from synprofile.corpus.truth import read_corpus
+from synprofile import Author, Profiler, SynprofileError
+from synprofile.corpus.labels.truth import read_corpus
 from synprofile.features import selection
-from synprofile.models import batches
-from synprofile.models.intake import Posts
-from synprofile.models.profile_model import sample_of
+from synprofile.parallel import batches, workers
+from synprofile.profiling.model import sample_of
+from synprofile.profiling.posts import Posts
 
 
 @pytest.fixture(scope="module")

@@ -3,11 +3,12 @@
 import io
 import logging
 import os
+import pkgutil
 import sys
+from importlib import import_module
 
 import click
 
-from synprofile.cli import cache, date, evaluate, ngrams, parse, profile, train
 from synprofile.errors import SynprofileError
 
 
@@ -17,16 +18,11 @@ def synprofile() -> None:
     """Profile authors from their tweets, and date documents."""
 
 
-for command in (
-    profile.profile,
-    train.train,
-    evaluate.evaluate,
-    parse.parse,
-    ngrams.ngrams,
-    date.date,
-    cache.cache,
-):
-    synprofile.add_command(command)
+# A command is a file of this package that defines it under the file's own name.
+for module in pkgutil.iter_modules(__path__):
+    command = getattr(import_module(f"{__name__}.{module.name}"), module.name, None)
+    if isinstance(command, click.Command):
+        synprofile.add_command(command)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -47,9 +47,9 @@ def train(
     **settings: Any,
 ) -> None:
     """Train a model on dated documents."""
-    from synprofile.cli.results import log, show_quality
-    from synprofile.models.dater import Dater
-    from synprofile.models.storage import model_file
+    from synprofile.cli.shared.results import log, show_quality
+    from synprofile.dating.dater import Dater
+    from synprofile.storage.files import model_file
 
     output = model_file(output, writing=True)
     dater = Dater(tune=trials if tune else 0, **settings).fit(documents, labels, lang)
@@ -67,11 +67,11 @@ def train(
 @options.together(options.output_format("json", "csv"), options.resources)
 def predict(documents: Path, model: Path, output: Path | None, style: str | None, **settings: Any) -> None:
     """Date each document on its own."""
-    from synprofile.cli.results import Batch, show
-    from synprofile.models.date_model import Dating
-    from synprofile.models.dater import Dater
-    from synprofile.models.records import dating_record, dating_row
+    from synprofile.cli.shared.results import Batch, show
+    from synprofile.dating.dater import Dater
+    from synprofile.dating.model import Dating
     from synprofile.output import check_writable, write_text
+    from synprofile.profiling.rows import dating_record, dating_row
     from synprofile.reports.spreadsheets import write_rows
     from synprofile.reports.tables import dating_table
 
@@ -107,10 +107,10 @@ def evaluate(
     **settings: Any,
 ) -> None:
     """Score a model, or cross-validate a recipe, on dated documents."""
-    from synprofile.cli.results import show_evaluation
+    from synprofile.cli.shared.results import show_evaluation
+    from synprofile.dating.dater import Dater
     from synprofile.evaluation import dating
     from synprofile.evaluation.outcomes import Evaluation
-    from synprofile.models.dater import Dater
 
     options.exactly_one(model=model, cv=cv)
 

@@ -29,12 +29,12 @@ def evaluate(
     **settings: Any,
 ) -> None:
     """Score a model, prediction files or a recipe against a corpus's truth table."""
-    from synprofile.cli.results import show_evaluation
+    from synprofile.cli.shared.results import show_evaluation
+    from synprofile.corpus.labels.truth import labelled_authors
     from synprofile.corpus.options import ReadOptions
     from synprofile.evaluation import profiling
     from synprofile.evaluation.outcomes import Evaluation
-    from synprofile.models.inputs import labelled_authors
-    from synprofile.models.profiler import Profiler
+    from synprofile.profiling.profiler import Profiler
 
     options.exactly_one(model=model, predictions=predictions, cv=cv)
 

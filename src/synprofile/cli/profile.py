@@ -32,12 +32,12 @@ def profile(
     **settings: Any,
 ) -> None:
     """Estimate each author's labels from their posts."""
-    from synprofile.cli.results import Batch, log, show
+    from synprofile.cli.shared.results import Batch, log, show
     from synprofile.corpus.options import ReadOptions
-    from synprofile.models.profile_model import Profile
-    from synprofile.models.profiler import Profiler
-    from synprofile.models.records import profile_record, profile_row
     from synprofile.output import check_writable, write_text
+    from synprofile.profiling.model import Profile
+    from synprofile.profiling.profiler import Profiler
+    from synprofile.profiling.rows import profile_record, profile_row
     from synprofile.reports.pan import PredictionFolder
     from synprofile.reports.tables import profile_table
 

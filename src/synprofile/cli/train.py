@@ -20,10 +20,10 @@ def train(
     **settings: Any,
 ) -> None:
     """Train a model on folders of posts with a truth table."""
-    from synprofile.cli.results import log, show_quality
+    from synprofile.cli.shared.results import log, show_quality
     from synprofile.corpus.options import ReadOptions
-    from synprofile.models.profiler import Profiler
-    from synprofile.models.storage import model_file
+    from synprofile.profiling.profiler import Profiler
+    from synprofile.storage.files import model_file
 
     output = model_file(output, writing=True)
     profiler = Profiler(**settings)

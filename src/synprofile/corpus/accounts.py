@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from synprofile.corpus.author import Author, Failure
+from synprofile.corpus.author import Author
 from synprofile.corpus.files import InputError
 from synprofile.corpus.names import fold
 from synprofile.corpus.posts import OWN, Post, build_author, clean
+from synprofile.errors import Failure
 
 
 def split_by_author(posts: Iterable[Post], source: object, default_id: str) -> Iterator[Author | Failure]:

@@ -21,19 +21,12 @@ class Author:
     """The file's CoNLL-U text when the input is already parsed; `posts` then holds its sentences' text."""
     left_out: dict[str, int] = field(default_factory=dict)
     """Counts of what was not used, by kind, such as "direct messages"."""
+    aliases: tuple[str, ...] = ()
+    """The account's stable id and its earlier names, by any of which a truth table may name it."""
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    """For each column in `ReadOptions.keep`, its cell for each of `posts`."""
     labels: Labels = field(default_factory=dict)
     person: str | None = None
     """The truth table's person column: authors that share it are the same person."""
     corpus: str = ""
     """The training corpus that the author came from."""
-
-
-@dataclass
-class Failure:
-    """An author or file that gave no result. A batch reports it and goes on."""
-
-    source: str
-    cause: str
-
-    def __str__(self) -> str:
-        return f"{self.source}: {self.cause}"

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from synprofile.corpus import dates
-from synprofile.corpus.author import Failure
 from synprofile.corpus.files import InputError, entries, read_text, require
-from synprofile.corpus.labels import is_gap
+from synprofile.corpus.labels import dates
+from synprofile.corpus.labels.values import is_gap
 from synprofile.corpus.names import fold
 from synprofile.corpus.tables import read_table
+from synprofile.errors import Failure
 
 _FILE = ("file", "filename", "file_name", "path", "document", "doc", "document_id", "doc_id", "id", "name")
 _PERIOD = ("period", "class", "era", "epoch")

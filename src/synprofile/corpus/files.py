@@ -8,8 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from synprofile.corpus.author import Failure
-from synprofile.errors import SynprofileError
+from synprofile.errors import Failure, SynprofileError
 
 MAX_BYTES = 1_000_000_000
 """The most that is read in one piece. JSON Lines and CSV are read by line, and may be larger."""

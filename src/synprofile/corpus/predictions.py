@@ -5,9 +5,9 @@ from pathlib import Path
 
 from synprofile.corpus.author import Labels
 from synprofile.corpus.files import InputError, entries, require
-from synprofile.corpus.labels import AGE_GROUP, TRAITS, is_gap
+from synprofile.corpus.formats.pan import language_code
+from synprofile.corpus.labels.values import AGE_GROUP, TRAITS, is_gap
 from synprofile.corpus.markup import read_author_element
-from synprofile.corpus.pan import language_code
 
 _GENRES = ("twitter", "blog", "blogs", "socialmedia", "review", "reviews", "not relevant")
 """Up to PAN16, `type` is the kind of text and no label."""

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from synprofile.corpus import archives, tables
-from synprofile.corpus.author import Author, Failure
-from synprofile.corpus.conllu import read_conllu
+from synprofile.corpus import tables
+from synprofile.corpus.author import Author
 from synprofile.corpus.files import InputError, entries, is_data, is_truth, require
-from synprofile.corpus.json_files import read_json
+from synprofile.corpus.formats import archives
+from synprofile.corpus.formats.conllu import read_conllu
+from synprofile.corpus.formats.json_files import read_json
+from synprofile.corpus.formats.pan import read_pan
+from synprofile.corpus.formats.plain import read_text_file, read_text_folder
+from synprofile.corpus.formats.post_tables import read_post_table
 from synprofile.corpus.names import fold
 from synprofile.corpus.options import DEFAULTS, ReadOptions
-from synprofile.corpus.pan import read_pan
-from synprofile.corpus.plain import read_text_file, read_text_folder
-from synprofile.corpus.post_tables import read_post_table
-from synprofile.errors import SynprofileError
+from synprofile.errors import Failure, SynprofileError
 
 __all__ = ["ReadOptions", "count_authors", "read_authors"]
 

@@ -6,17 +6,17 @@ from functools import partial
 
 import numpy as np
 
-from synprofile.corpus.author import Failure, Labels
+from synprofile.corpus.author import Labels
 from synprofile.corpus.documents import Document
-from synprofile.errors import SynprofileError
+from synprofile.corpus.python import File
+from synprofile.dating.dater import Dater, dated_documents, with_target
+from synprofile.dating.model import DateModel, labels_of
+from synprofile.errors import Failure, SynprofileError
 from synprofile.evaluation.folds import cross_validate
 from synprofile.evaluation.outcomes import Evaluation, Outcome, View, best
-from synprofile.models.date_model import DateModel, labels_of
-from synprofile.models.dater import Dater, dated_documents, with_target
-from synprofile.models.examples import Example
-from synprofile.models.inputs import File
-from synprofile.models.predictor import Learnt
-from synprofile.workers import limited_threads
+from synprofile.learning.examples import Example
+from synprofile.learning.predictor import Learnt
+from synprofile.parallel.workers import limited_threads
 
 _BASELINE = " baseline"
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from synprofile.evaluation.measures import class_key
 from synprofile.evaluation.outcomes import Outcome
-from synprofile.models.examples import natural_order
+from synprofile.learning.examples import natural_order
 
 BINS = 10
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from synprofile.errors import SynprofileError
 from synprofile.evaluation.outcomes import Outcome
-from synprofile.models.examples import Example, Target, deal_folds, label_names
+from synprofile.learning.examples import Example, Target, deal_folds, label_names
 from synprofile.progress import progress
 
 

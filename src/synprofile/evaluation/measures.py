@@ -11,10 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from synprofile.corpus.author import Labels
-from synprofile.corpus.labels import TRAITS
+from synprofile.corpus.labels.values import TRAITS
 from synprofile.evaluation.outcomes import Outcome
-from synprofile.models.examples import label_names
-from synprofile.models.machine import Floats
+from synprofile.learning.examples import label_names
+from synprofile.learning.machine import Floats
 
 RESAMPLES = 1000
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from synprofile.corpus.author import Labels
-from synprofile.models.predictor import Estimate, Learnt
+from synprofile.learning.predictor import Estimate, Learnt
 
 
 @dataclass

@@ -8,21 +8,21 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from synprofile.corpus.author import Author, Failure
+from synprofile.corpus.author import Author
 from synprofile.corpus.predictions import read_predictions
-from synprofile.errors import SynprofileError
+from synprofile.errors import Failure, SynprofileError
 from synprofile.evaluation.folds import cross_validate
 from synprofile.evaluation.measures import scored_labels
 from synprofile.evaluation.outcomes import Evaluation, Outcome, View, best
-from synprofile.models.examples import Example
-from synprofile.models.intake import Posts
-from synprofile.models.machine import Floats
-from synprofile.models.persons import IDENTITY_FAMILY, group, row_keys, same_writer
-from synprofile.models.profile_model import ProfileModel, excerpts, remember
-from synprofile.models.profiler import Profiler
-from synprofile.models.recipe import load_recipe
+from synprofile.learning.examples import Example
+from synprofile.learning.machine import Floats
+from synprofile.learning.recipe import load_recipe
+from synprofile.parallel.workers import limited_threads
+from synprofile.profiling.model import ProfileModel, excerpts, remember
+from synprofile.profiling.persons import IDENTITY_FAMILY, group, row_keys, same_writer
+from synprofile.profiling.posts import Posts
+from synprofile.profiling.profiler import Profiler
 from synprofile.text.language import identify
-from synprofile.workers import limited_threads
 
 
 def score_model(profiler: Profiler, authors: Sequence[Author], lang: str | None = None) -> Evaluation:

@@ -5,7 +5,7 @@ from typing import Any
 from synprofile.evaluation.details import label_details
 from synprofile.evaluation.measures import figures, scored_labels
 from synprofile.evaluation.outcomes import Evaluation
-from synprofile.models.records import Record, rounded
+from synprofile.profiling.rows import Record, rounded
 
 
 def summarise(evaluation: Evaluation) -> Record:

@@ -9,25 +9,9 @@ from numpy.typing import NDArray
 from synprofile.features.family import Ngrams, Run, Size
 from synprofile.features.keys import string_keys
 from synprofile.features.passage import Passage
+from synprofile.lang import rules_of
 from synprofile.parsing.trees import RELATIONS, TAGS
 
-_I_AM = {
-    "es": {
-        "soy",
-        "estoy",
-        "toy",
-        "fui",
-        "estuve",
-        "seré",
-        "estaré",
-        "siento",
-        "sentí",
-        "quedé",
-        "quedo",
-        "ando",
-    },
-    "it": {"sono", "son", "ero", "sarò", "sarei", "fossi", "sto", "sento", "sentivo", "resto", "rimango"},
-}
 _AUX, _ADJ = TAGS.index("AUX"), TAGS.index("ADJ")
 _CASE = RELATIONS.index("case")
 
@@ -47,7 +31,8 @@ class Agreement(Ngrams, frozen=True, kw_only=True, tag="agreement"):
         """Each auxiliary with its head's ending, and each "I am" with that of an adjective below it."""
         trees, column = passage.trees, passage.column("word", lowercase=True)
         parents = trees.parents()
-        i_am = np.array([word in _I_AM.get(passage.lang, ()) for word in column.strings], bool)[column.index]
+        forms = rules_of(passage.lang).i_am
+        i_am = np.array([word in forms for word in column.strings], bool)[column.index]
         auxiliaries = np.flatnonzero((trees.tag == _AUX) & (parents >= 0))
         adjectives = np.flatnonzero((trees.tag == _ADJ) & (parents >= 0) & i_am[parents])
         verbs = np.concatenate([auxiliaries, parents[adjectives]])

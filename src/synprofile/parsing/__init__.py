@@ -1,15 +1,25 @@
 """Dependency trees and the parsers that make them."""
 
 from functools import cache as memoised
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from synprofile.errors import SynprofileError
+from synprofile.errors import SynprofileError, UnsupportedLanguage
 
 if TYPE_CHECKING:
     from synprofile.parsing.trees import Parser
 
 BUNDLED_LANGUAGES = ("en", "es", "it", "nl")
+
+
+def parser_source(parser: str | PathLike[str] | None) -> str | None:
+    """A folder is made absolute, so that workers and stored models find it."""
+    if parser is None or parser in ("bundled", "stanza"):
+        return parser
+    if not Path(parser).is_dir():
+        raise SynprofileError(f"{parser}: no such Stanza folder; the parser is bundled, stanza or a folder")
+    return str(Path(parser).resolve())
 
 
 def load_parser(source: str, lang: str, *, cache: bool = False) -> "Parser":
@@ -33,7 +43,7 @@ def prepare(source: str, lang: str) -> None:
     """
     if source == "bundled":
         if lang not in BUNDLED_LANGUAGES:
-            raise SynprofileError(
+            raise UnsupportedLanguage(
                 f"no bundled parser for the language {lang!r}, only for {', '.join(BUNDLED_LANGUAGES)}; "
                 "use --parser stanza, --parser DIR or CoNLL-U input"
             )

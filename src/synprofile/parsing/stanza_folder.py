@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from synprofile.errors import ModelError, SynprofileError
-from synprofile.text.spelling import SPELLINGS
+from synprofile.lang import LANGUAGES
 
 _ANALYSERS = ("pos", "lemma", "depparse")
 _TOKENISERS = ("tokenize", "mwt")
@@ -92,7 +92,7 @@ def _models_in(folder: Path, lang: str) -> StanzaModels:
         if missing := [processor for processor in _ANALYSERS if processor not in package]:
             raise SynprofileError(f"{listing}: the language {lang!r} has no {missing[0]} model")
         tokenisers = (
-            [] if lang in SPELLINGS else [p for p in _TOKENISERS if p in package and p in resources[lang]]
+            [] if lang in LANGUAGES else [p for p in _TOKENISERS if p in package and p in resources[lang]]
         )
         processors = (*tokenisers, *_ANALYSERS)
         files = [path for p in processors for path in _files(folder / lang, resources[lang], p, package[p])]

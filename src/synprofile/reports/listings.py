@@ -6,10 +6,10 @@ from synprofile.corpus.author import Author
 from synprofile.errors import SynprofileError
 from synprofile.features.family import Ngrams
 from synprofile.features.passage import Passage
-from synprofile.models.intake import language_of, masked
-from synprofile.models.recipe import Recipe
+from synprofile.learning.recipe import Recipe
 from synprofile.parsing import load_parser
 from synprofile.parsing.conllu import reparse_conllu, write_conllu
+from synprofile.profiling.posts import language_of, masked
 from synprofile.reports.spreadsheets import write_counts
 from synprofile.text.language import identify
 

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from synprofile.corpus.author import Failure
-from synprofile.models.profile_model import Profile
-from synprofile.models.records import Record
+from synprofile.errors import Failure
 from synprofile.output import write_text
+from synprofile.profiling.model import Profile
+from synprofile.profiling.rows import Record
 from synprofile.reports import drawing
 from synprofile.reports.spreadsheets import write_csv
 from synprofile.reports.tables import estimate_cells, number, probability, score_rows

@@ -9,9 +9,9 @@ from lxml import etree
 
 from synprofile.corpus.markup import read_author_element
 from synprofile.errors import SynprofileError
-from synprofile.models.profile_model import Profile
-from synprofile.models.records import rounded
 from synprofile.output import check_writable, is_leftover, replacing
+from synprofile.profiling.model import Profile
+from synprofile.profiling.rows import rounded
 
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _MAX_NAME = 200

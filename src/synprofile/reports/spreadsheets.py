@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from types import SimpleNamespace
 from typing import Any, TextIO
 
-from synprofile.models.records import Record
+from synprofile.profiling.rows import Record
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _SUSPECT = frozenset("'=+-@ \t\r\n")

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from synprofile.corpus.labels import TRAITS
-from synprofile.models.date_model import Dating
-from synprofile.models.predictor import Estimate
-from synprofile.models.profile_model import Profile
-from synprofile.models.records import NO_EVIDENCE, Record, supporting
+from synprofile.corpus.labels.values import TRAITS
+from synprofile.dating.model import Dating
+from synprofile.learning.predictor import Estimate
+from synprofile.profiling.model import Profile
+from synprofile.profiling.rows import NO_EVIDENCE, Record, supporting
 
 _MEASURED_ROWS = 200
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from synprofile.lang import Language, rules_of
 from synprofile.text.normalise import (
     EMOJI_PATTERN,
     EMOTICON_PATTERN,
@@ -15,7 +16,6 @@ from synprofile.text.normalise import (
     is_emoticon,
     mask,
 )
-from synprofile.text.spelling import SPELLINGS, Spelling
 
 VERSION = 1
 """Part of every parser's name. Raise it with any change to the tokens or their forms."""
@@ -118,7 +118,7 @@ def bounded(words: list[str]) -> Iterator[list[str]]:
 class _Tokeniser:
     """Splits what lies between two spaces. People repeat themselves, so the results are remembered."""
 
-    def __init__(self, spelling: Spelling) -> None:
+    def __init__(self, spelling: Language) -> None:
         self.spelling = spelling
         self.split = lru_cache(_MEMO)(self._split)
         self._clitics = [re.compile(pattern, re.IGNORECASE) for pattern in spelling.clitics]
@@ -176,4 +176,4 @@ class _Tokeniser:
 
 @cache
 def _tokeniser(lang: str) -> _Tokeniser:
-    return _Tokeniser(SPELLINGS.get(lang, Spelling()))
+    return _Tokeniser(rules_of(lang))

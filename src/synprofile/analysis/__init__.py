@@ -1,0 +1,1 @@
+"""Cohorts, comparing groups, and search."""

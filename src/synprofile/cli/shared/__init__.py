@@ -1,0 +1,1 @@
+"""What several commands share. Commands import these modules only when they run."""

@@ -1,0 +1,1 @@
+"""Truth tables, the kind of each label, and dates."""

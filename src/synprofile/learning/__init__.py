@@ -1,0 +1,1 @@
+"""Folds, SVMs, calibration and evidence, on arrays of numbers."""

@@ -1,1 +1,0 @@
-"""Learners, the Profiler, the Dater and their storage."""

@@ -1,0 +1,1 @@
+"""The Profiler, telling people apart, and explanations."""

@@ -1,0 +1,107 @@
+"""Results as plain records, the same in JSON, CSV and pandas."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from synprofile.dating.model import Dating
+from synprofile.errors import Failure, SynprofileError
+from synprofile.learning.predictor import Estimate, Feature
+from synprofile.profiling.model import Profile
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Record = dict[str, Any]
+Result = TypeVar("Result")
+
+NO_EVIDENCE = "no evidence"
+
+
+def rounded(value: Any) -> Any:
+    """To what the estimates can support: four decimals, and more for numbers that would vanish at that."""
+    if isinstance(value, dict):
+        return {key: rounded(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [rounded(item) for item in value]
+    if isinstance(value, float):
+        return round(value, 4) if abs(value) >= 0.01 else float(f"{round(value, 12):z.3g}")
+    return value
+
+
+def estimate_record(estimate: Estimate) -> Record:
+    record: Record = (
+        {"estimate": estimate.best} if estimate.evidence else {"estimate": None, "note": NO_EVIDENCE}
+    )
+    if estimate.probabilities:
+        record["probabilities"] = estimate.probabilities
+    if estimate.interval:
+        record["interval"] = estimate.interval
+    return rounded(record | {"base_rate": estimate.base_rate})
+
+
+def estimate_columns(label: str, estimate: Estimate) -> Record:
+    row: Record = {label: estimate.best if estimate.evidence else None}
+    base = estimate.base_rate
+    if isinstance(base, dict):
+        row[f"{label}_probability"] = (estimate.probabilities or {}).get(str(estimate.best))
+        row[f"{label}_base_rate"] = ", ".join(f"{name}: {rate:.2f}" for name, rate in base.items())
+    elif estimate.interval:
+        row |= {f"{label}_low": estimate.interval[0], f"{label}_high": estimate.interval[1]}
+        row[f"{label}_base_rate"] = base
+    return rounded(row | {f"{label}_note": None if estimate.evidence else NO_EVIDENCE})
+
+
+def profile_record(profile: Profile) -> Record:
+    return {
+        "id": profile.id,
+        "lang": profile.lang,
+        "tweets": profile.tweets,
+        "words": profile.words,
+        "left_out": profile.left_out,
+        "known_from_training": rounded(profile.known),
+        "labels": {label: estimate_record(estimate) for label, estimate in profile.estimates.items()},
+    }
+
+
+def profile_row(profile: Profile) -> Record:
+    row: Record = {
+        "id": profile.id,
+        "lang": profile.lang,
+        "n_tweets": profile.tweets,
+        "n_words": profile.words,
+    }
+    for label, estimate in profile.estimates.items():
+        row |= estimate_columns(label, estimate)
+    return row | {"known_from_training": rounded(profile.known)}
+
+
+def dating_record(dating: Dating) -> Record:
+    estimates = {label: estimate_record(estimate) for label, estimate in dating.estimates.items()}
+    return {"id": dating.id, "labels": estimates, "ngrams": rounded([vars(f) for f in supporting(dating)])}
+
+
+def dating_row(dating: Dating) -> Record:
+    row: Record = {"id": dating.id}
+    for label, estimate in dating.estimates.items():
+        row |= estimate_columns(label, estimate)
+    return row | {"ngrams": ", ".join(f"“{feature.text}”" for feature in supporting(dating)[:5])}
+
+
+def supporting(dating: Dating) -> list[Feature]:
+    """The features that speak for a class, strongest first; for a year, those that move it either way."""
+    return [
+        reason.feature
+        for explanation in dating.explanations.values()
+        for reason in explanation.reasons
+        if reason.feature.weight > 0 or explanation.rival is None
+    ]
+
+
+def frame(results: Iterable[Result | Failure], row: Callable[[Result], Record]) -> "pd.DataFrame":
+    import pandas as pd
+
+    rows = [{"error": str(result)} if isinstance(result, Failure) else row(result) for result in results]
+    if all("id" not in found for found in rows):
+        raise SynprofileError(rows[0]["error"] if rows else "there is nothing to read")
+    table = pd.DataFrame(rows)
+    return table.reindex(columns=[*table.columns.drop("error", errors="ignore"), "error"])
