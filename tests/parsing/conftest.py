@@ -3,7 +3,7 @@ import pytest
 
 @pytest.fixture(scope="session")
 def rows():
-    """Trees as plain lists: texts of sentences of (form, lemma, tag, head, relation)."""
+    """Trees as plain lists: texts of sentences of (form, lemma, tag, head, relation[, feats, deprel])."""
 
     def as_lists(trees):
         words = [
@@ -12,6 +12,9 @@ def rows():
                 trees.word, trees.lemma, trees.tag, trees.head, trees.rel, strict=True
             )
         ]
+        if trees.feats is not None:
+            pairs = zip(words, trees.feats, trees.deprel, strict=True)
+            words = [(*word, trees.strings[feats], trees.strings[deprel]) for word, feats, deprel in pairs]
         sentences = [words[a:b] for a, b in zip(trees.sentences, trees.sentences[1:], strict=False)]
         return [sentences[a:b] for a, b in zip(trees.texts, trees.texts[1:], strict=False)]
 

@@ -12,6 +12,8 @@ from synprofile.parsing.trees import Word, build_trees
 class Counting:
     """Hangs each word on the one before, and counts its calls."""
 
+    morphology = None
+
     def __init__(self, name="chain"):
         self.name, self.calls = name, 0
 
@@ -45,6 +47,13 @@ def test_only_a_parser_that_is_asked_to_leaves_anything(cache_folder, rows, twee
     for _ in range(2):
         assert rows(load_parser("bundled", "en", cache=True).parse(tweets["en"])) == rows(plain)
     assert len(entries(cache_folder)) == 1
+
+
+def test_trees_with_and_without_morphology_are_kept_apart(rows, tweets):
+    for morphology in (False, True, False, True):
+        cached = load_parser("bundled", "en", cache=True, morphology=morphology).parse(tweets["en"])
+        assert (cached.feats is not None) == (cached.deprel is not None) == morphology
+        assert rows(cached) == rows(load_parser("bundled", "en", morphology=morphology).parse(tweets["en"]))
 
 
 @pytest.mark.skipif(os.name != "posix", reason="POSIX permissions")

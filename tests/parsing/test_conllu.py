@@ -40,6 +40,17 @@ def test_reading_keeps_only_words_and_universal_relations(text, rows):
     assert [RELATIONS[rel] for rel in trees.rel] == ["root", "case", "det", "obl", "root"]
 
 
+def test_features_and_subtypes_are_read_when_asked_for(rows):
+    text = SAMPLE.replace("VERB\t_\t_", "VERB\t_\tNumber=Sing|Person=1").replace("\tcase", "\tauxpass")
+    assert read_conllu(text, "a.conllu").feats is None
+    assert [word[5:] for word in rows(read_conllu(text, "a.conllu", morphology=True))[0][0]] == [
+        ("Number=Sing|Person=1", "root"),
+        ("_", "aux:pass"),
+        ("_", "det"),
+        ("_", "obl:arg"),
+    ]
+
+
 def test_version_1_names_are_renamed():
     trees = read_conllu(SAMPLE.replace("obl:arg", "dobj").replace("ADP", "CONJ"), "a.conllu")
     assert (RELATIONS[trees.rel[3]], TAGS[trees.tag[1]]) == ("obj", "CCONJ")
@@ -68,7 +79,7 @@ def test_errors_name_the_line(old, new, message):
 @given(st.lists(st.lists(sentences(), max_size=2), max_size=3))
 def test_what_is_written_reads_back(rows, texts):
     read = read_conllu(write_conllu(build_trees(texts), "some one"), "a.conllu")
-    assert rows(read) == [[sentence] for text in texts for sentence in text]
+    assert rows(read) == [[[word[:5] for word in sentence]] for text in texts for sentence in text]
 
 
 def test_sentence_ids_name_the_document_and_the_text():

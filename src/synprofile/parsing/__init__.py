@@ -22,13 +22,14 @@ def parser_source(parser: str | PathLike[str] | None) -> str | None:
     return str(Path(parser).resolve())
 
 
-def load_parser(source: str, lang: str, *, cache: bool = False) -> "Parser":
+def load_parser(source: str, lang: str, *, cache: bool = False, morphology: bool = False) -> "Parser":
     """The parser for a language, loaded once in each process.
 
     `source` is "bundled", "stanza" for Stanza's published models, or the path of a Stanza folder.
     With `cache`, the trees of raw texts are kept on disk and used again.
+    With `morphology`, the trees also have `feats` and `deprel`. All else in them is the same.
     """
-    parser = _load(str(source), lang)
+    parser = _load(str(source), lang, morphology)
     if cache:
         from synprofile.parsing.cache import CachedParser
 
@@ -54,15 +55,15 @@ def prepare(source: str, lang: str) -> None:
 
 
 @memoised
-def _load(source: str, lang: str) -> "Parser":
+def _load(source: str, lang: str, morphology: bool) -> "Parser":
     if source == "bundled":
         from synprofile.parsing.compact import CompactParser
         from synprofile.resources import bundled
 
         prepare(source, lang)
-        return CompactParser(bundled("parsers", lang), lang)
+        return CompactParser(bundled("parsers", lang), lang, morphology)
 
     from synprofile.parsing.stanza_folder import find_models
     from synprofile.parsing.stanza_pipeline import StanzaParser
 
-    return StanzaParser(find_models(None if source == "stanza" else Path(source), lang))
+    return StanzaParser(find_models(None if source == "stanza" else Path(source), lang), morphology)

@@ -32,7 +32,10 @@ _COLUMNS = {
     "head": "<i4",
     "sentences": "<i8",
     "texts": "<i8",
+    "feats": "<i4",
+    "deprel": "<i4",
 }
+"""The last two are stored only for trees that have them."""
 # Entries are spread over shelves by their key. Each shelf keeps to its share of the bound, so a write
 # never has to list the whole cache.
 _SHELVES = [f"{shelf:02x}" for shelf in range(256)]
@@ -43,11 +46,12 @@ class CachedParser:
     """A parser that remembers the trees of raw texts."""
 
     def __init__(self, parser: Parser) -> None:
-        self.name = parser.name
+        self.name, self.morphology = parser.name, parser.morphology
         self._parser = parser
 
     def parse(self, texts: Sequence[str]) -> Trees:
-        identity = json.dumps([_FORMAT, self.name, list(texts)]).encode()
+        name = f"{self.name}+{self.morphology}" if self.morphology else self.name
+        identity = json.dumps([_FORMAT, name, list(texts)]).encode()
         key = hashlib.sha256(identity).hexdigest()[:40]
         path = _entries_folder() / key[:2] / f"{key}.trees"
         with suppress(OSError, ValueError, TypeError, zlib.error):
@@ -126,7 +130,8 @@ def _store(path: Path, content: bytes) -> None:
 
 
 def _encode(trees: Trees) -> bytes:
-    columns = [np.asarray(getattr(trees, name), kind) for name, kind in _COLUMNS.items()]
+    present = [(getattr(trees, name), kind) for name, kind in _COLUMNS.items()]
+    columns = [np.asarray(column, kind) for column, kind in present if column is not None]
     header = json.dumps([[len(column) for column in columns], trees.strings]).encode()
     return zlib.compress(b"".join([header, b"\n", *(column.tobytes() for column in columns)]), 1)
 
@@ -135,7 +140,7 @@ def _decode(content: bytes) -> Trees:
     header, _, body = zlib.decompress(content).partition(b"\n")
     sizes, strings = json.loads(header)
     columns, start = {}, 0
-    for (name, kind), size in zip(_COLUMNS.items(), sizes, strict=True):
+    for (name, kind), size in zip(_COLUMNS.items(), sizes, strict=False):
         columns[name] = np.frombuffer(body, kind, size, start).copy()
         start += columns[name].nbytes
     return Trees(strings, **columns)

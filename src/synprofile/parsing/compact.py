@@ -39,7 +39,8 @@ Ints = NDArray[np.int32]
 class CompactParser:
     """A bundled parser. `folder` is its language's folder."""
 
-    def __init__(self, folder: Path, lang: str) -> None:
+    def __init__(self, folder: Path, lang: str, morphology: bool = False) -> None:
+        self.morphology = "none" if morphology else None
         files, digest = _read_checked(folder / "tuned")
         self.name = f"bundled-{lang}-{digest[:12]}-t{tokens.VERSION}"
         self.lang = lang
@@ -82,6 +83,10 @@ class CompactParser:
             lemmas.append(
                 strings.setdefault(tokens.shown_lemma(written[index], forms[index], lemma), len(strings))
             )
+        morphology = []
+        if self.morphology:
+            relations = np.array([strings.setdefault(name, len(strings)) for name in RELATIONS], np.int32)
+            morphology = [np.full(len(word), strings.setdefault("_", len(strings)), np.int32), relations[rel]]
         return Trees(
             list(strings),
             word,
@@ -91,6 +96,7 @@ class CompactParser:
             head.copy(),
             starts,
             offsets(text_sizes),
+            *morphology,
         )
 
     def _analyse(

@@ -11,6 +11,7 @@ from synprofile.parsing.trees import (
     Trees,
     Word,
     build_trees,
+    full_relation,
     relation_index,
     tag_index,
 )
@@ -24,9 +25,9 @@ class _Sentence:
     """Each word's line number in the file, its place in `lines`, and its ten columns."""
 
 
-def read_conllu(text: str, source: str) -> Trees:
+def read_conllu(text: str, source: str, *, morphology: bool = False) -> Trees:
     """The file's trees, one text a sentence. `source` names the file in errors."""
-    return build_trees([[_tree(sentence, source)] for sentence in _sentences(text, source)])
+    return build_trees([[_tree(sentence, source)] for sentence in _sentences(text, source)], morphology)
 
 
 def write_conllu(trees: Trees, document: str | None = None) -> str:
@@ -103,7 +104,7 @@ def _is_pair(identifier: str, separator: str) -> bool:
 
 def _tree(sentence: _Sentence, source: str) -> list[Word]:
     words = []
-    for number, _, (_, form, lemma, tag, _, _, head, relation, _, _) in sentence.words:
+    for number, _, (_, form, lemma, tag, _, feats, head, relation, _, _) in sentence.words:
         if head == "_":
             raise _error(source, number, "the word has no head; parse the file with `synprofile parse` first")
         if not (head.isdecimal() and len(head) < 10 and int(head) <= len(sentence.words)):
@@ -112,7 +113,8 @@ def _tree(sentence: _Sentence, source: str) -> list[Word]:
             raise _error(source, number, f"{tag!r} is not a Universal Dependencies part of speech")
         if (relation_at := relation_index(relation)) is None:
             raise _error(source, number, f"{relation!r} is not a Universal Dependencies relation")
-        words.append(Word(form, form if lemma in ("_", "") else lemma, tag_at, int(head), relation_at))
+        lemma, subtype = form if lemma in ("_", "") else lemma, full_relation(relation).partition(":")[2]
+        words.append(Word(form, lemma, tag_at, int(head), relation_at, feats or "_", subtype))
     if (stray := _in_cycle([word.head for word in words])) is not None:
         raise _error(source, sentence.words[stray - 1][0], "the heads form a cycle, so this is not a tree")
     return words

@@ -10,7 +10,16 @@ import stanza
 
 from synprofile.errors import ModelError
 from synprofile.parsing.stanza_folder import StanzaModels, first_line
-from synprofile.parsing.trees import RELATIONS, TAGS, Trees, Word, build_trees, relation_index, tag_index
+from synprofile.parsing.trees import (
+    RELATIONS,
+    TAGS,
+    Trees,
+    Word,
+    build_trees,
+    full_relation,
+    relation_index,
+    tag_index,
+)
 from synprofile.text import tokens
 from synprofile.text.normalise import clean
 
@@ -21,8 +30,9 @@ _WORDS_AT_ONCE = 20_000
 class StanzaParser:
     """Runs on a GPU when there is one, and never downloads."""
 
-    def __init__(self, models: StanzaModels) -> None:
+    def __init__(self, models: StanzaModels, morphology: bool = False) -> None:
         self.lang = models.lang
+        self.morphology = "stanza" if morphology else None
         self.name = f"stanza-{models.lang}-{models.digest()[:12]}-t{tokens.VERSION}"
         analysers = [p for p in models.processors if p not in ("tokenize", "mwt")]
         tokenisers = [p for p in models.processors if p not in analysers]
@@ -49,7 +59,7 @@ class StanzaParser:
 
     def _trees(self, texts: Sequence[Sequence[Sequence[str]]]) -> Trees:
         parsed = self._parse([sentence for text in texts for sentence in text])
-        return build_trees([[next(parsed) for _ in text] for text in texts])
+        return build_trees([[next(parsed) for _ in text] for text in texts], bool(self.morphology))
 
     def _parse(self, sentences: list[Sequence[str]]) -> Iterator[list[Word]]:
         for part in _parts(sentences):
@@ -70,10 +80,12 @@ def _parts(sentences: list[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
 
 def _word(token: str, word: Any) -> Word:
     tag, relation = tag_index(word.upos or ""), relation_index(word.deprel or "")
+    subtype = full_relation(word.deprel or "").partition(":")[2]
     if relation is None or word.head == 0 or RELATIONS[relation] == "root":
-        relation = RELATIONS.index("dep" if word.head else "root")
+        relation, subtype = RELATIONS.index("dep" if word.head else "root"), ""
     lemma = tokens.shown_lemma(token, word.text, word.lemma or word.text)
-    return Word(token, lemma, TAGS.index("X") if tag is None else tag, word.head, relation)
+    tag = TAGS.index("X") if tag is None else tag
+    return Word(token, lemma, tag, word.head, relation, word.feats or "_", subtype)
 
 
 def _pipeline(models: StanzaModels, processors: list[str], **options: bool) -> Any:

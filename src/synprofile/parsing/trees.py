@@ -18,16 +18,16 @@ RELATIONS = tuple(
 _TAG_INDEX = {tag: index for index, tag in enumerate(TAGS)} | {"CONJ": TAGS.index("CCONJ")}
 _RENAMED = {
     "dobj": "obj",
-    "nsubjpass": "nsubj",
-    "csubjpass": "csubj",
-    "auxpass": "aux",
+    "nsubjpass": "nsubj:pass",
+    "csubjpass": "csubj:pass",
+    "auxpass": "aux:pass",
     "mwe": "fixed",
     "name": "flat",
     "foreign": "flat",
     "neg": "advmod",
     "remnant": "orphan",
 }
-_RELATION_INDEX = {name: RELATIONS.index(_RENAMED.get(name, name)) for name in (*RELATIONS, *_RENAMED)}
+_RELATION_INDEX = {name: index for index, name in enumerate(RELATIONS)}
 
 
 def tag_index(tag: str) -> int | None:
@@ -37,7 +37,13 @@ def tag_index(tag: str) -> int | None:
 
 def relation_index(relation: str) -> int | None:
     """The place in RELATIONS of the relation without its subtype, or None if it is not a universal one."""
-    return _RELATION_INDEX.get(relation.partition(":")[0].lower())
+    return _RELATION_INDEX.get(full_relation(relation).partition(":")[0])
+
+
+def full_relation(relation: str) -> str:
+    """The relation with its subtype, as version 2 of Universal Dependencies writes it."""
+    base, colon, subtype = relation.lower().partition(":")
+    return _RENAMED.get(base, base) + colon + subtype
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ class Trees:
     """The parsed sentences of some texts, with one array entry a word."""
 
     strings: list[str]
-    """The word forms, as written, and the lemmas that `word` and `lemma` index."""
+    """What `word`, `lemma`, `feats` and `deprel` index. Words are as written."""
     word: NDArray[np.int32]
     lemma: NDArray[np.int32]
     tag: NDArray[np.uint8]
@@ -58,6 +64,10 @@ class Trees:
     """Sentence i holds the words `sentences[i]:sentences[i + 1]`."""
     texts: NDArray[np.int64]
     """Text i holds the sentences `texts[i]:texts[i + 1]`, which may be none."""
+    feats: NDArray[np.int32] | None = None
+    """The FEATS column, such as `Number=Sing|Person=1`, or `_`. None unless morphology was asked for."""
+    deprel: NDArray[np.int32] | None = None
+    """The relation with any subtype, such as `nsubj:pass`. None unless morphology was asked for."""
 
     def __len__(self) -> int:
         return len(self.word)
@@ -68,22 +78,41 @@ class Trees:
         return np.where(self.head > 0, start + self.head - 1, -1)
 
     def select(self, texts: Sequence[int] | NDArray[np.integer]) -> "Trees":
-        """The trees of the given texts, in that order, with only the strings that they use."""
-        sentences, text_offsets = gather(self.texts, np.asarray(texts, dtype=np.int64))
-        words, sentence_offsets = gather(self.sentences, sentences)
-        used, index = np.unique(np.concatenate([self.word[words], self.lemma[words]]), return_inverse=True)
-        word, lemma = index.astype(np.int32).reshape(2, -1)
-        strings = [self.strings[i] for i in used.tolist()]
+        """The trees of the given texts, in that order, with only the strings that they use.
+
+        The time depends on the size of the selection alone, and is least for a `range` of adjacent texts.
+        """
+        words: slice | NDArray[np.int64]
+        if isinstance(texts, range) and texts.step == 1 and 0 <= texts.start < texts.stop < len(self.texts):
+            firsts = self.texts[texts.start : texts.stop + 1]
+            starts = self.sentences[firsts[0] : firsts[-1] + 1]
+            words = slice(starts[0], starts[-1])
+            sentence_offsets, text_offsets = starts - starts[0], firsts - firsts[0]
+        else:
+            sentences, text_offsets = gather(self.texts, np.asarray(texts, dtype=np.int64))
+            words, sentence_offsets = gather(self.sentences, sentences)
+        columns = [self.word, self.lemma, self.feats, self.deprel]
+        used, (word, lemma, *morphology) = _renumber(np.array([c[words] for c in columns if c is not None]))
         return Trees(
-            strings,
+            [self.strings[index] for index in used],
             word,
             lemma,
-            self.tag[words],
-            self.rel[words],
-            self.head[words],
+            self.tag[words].copy(),
+            self.rel[words].copy(),
+            self.head[words].copy(),
             sentence_offsets,
             text_offsets,
+            *morphology,
         )
+
+
+def _renumber(indexes: NDArray[np.int32]) -> tuple[list[int], NDArray[np.int32]]:
+    """The distinct indexes in rising order, and the place of each index among them."""
+    ordered = np.sort(indexes, axis=None)
+    used = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+    places = np.empty(used[-1] + 1 if len(used) else 0, np.int32)  # Only the used cells are touched.
+    places[used] = np.arange(len(used))
+    return used.tolist(), places[indexes]
 
 
 def gather(
@@ -103,15 +132,24 @@ class Word(NamedTuple):
     tag: int
     head: int
     rel: int
+    feats: str = "_"
+    subtype: str = ""
+    """What follows the relation's first colon."""
+
+    @property
+    def deprel(self) -> str:
+        return f"{RELATIONS[self.rel]}:{self.subtype}" if self.subtype else RELATIONS[self.rel]
 
 
-def build_trees(texts: Sequence[Sequence[Sequence[Word]]]) -> Trees:
-    """Trees from texts of sentences of words."""
+def build_trees(texts: Sequence[Sequence[Sequence[Word]]], morphology: bool = False) -> Trees:
+    """Trees from texts of sentences of words. With `morphology`, they keep features and subtypes."""
     sentences = [sentence for text in texts for sentence in text]
     words = [word for sentence in sentences for word in sentence]
     index: dict[str, int] = {}
-    forms = np.array([index.setdefault(word.form, len(index)) for word in words], np.int32)
-    lemmas = np.array([index.setdefault(word.lemma, len(index)) for word in words], np.int32)
+    forms, lemmas, *more = (
+        np.array([index.setdefault(getattr(word, name), len(index)) for word in words], np.int32)
+        for name in ("form", "lemma", *(("feats", "deprel") if morphology else ()))
+    )
     return Trees(
         list(index),
         forms,
@@ -121,6 +159,7 @@ def build_trees(texts: Sequence[Sequence[Sequence[Word]]]) -> Trees:
         np.array([word.head for word in words], np.int32),
         offsets([len(sentence) for sentence in sentences]),
         offsets([len(text) for text in texts]),
+        *more,
     )
 
 
@@ -137,6 +176,10 @@ class Parser(Protocol):
     @property
     def name(self) -> str:
         """Identifies the weights and the tokeniser: equal names give equal trees."""
+
+    @property
+    def morphology(self) -> str | None:
+        """Identifies what gives features and relation subtypes, or is None if they weren't asked for."""
 
     def parse(self, texts: Sequence[str]) -> Trees:
         """Trees with one text for each of `texts`."""
