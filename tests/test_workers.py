@@ -8,6 +8,7 @@ import time
 from functools import partial
 
 import cloudpickle
+import numpy as np
 import psutil
 import pytest
 from threadpoolctl import threadpool_info
@@ -110,8 +111,17 @@ def test_errors():
         list(run(refuse, MANY))
     with pytest.raises(SynprofileError, match="a worker process died"):
         list(run(os._exit, MANY))
-    with pytest.raises(SynprofileError, match="--jobs"):
-        run(pid, MANY, jobs=0)
+    for jobs in (0, 1.5, "2"):
+        with pytest.raises(SynprofileError, match="--jobs"):
+            run(pid, MANY, jobs=jobs)
+
+
+@pytest.mark.parametrize(("jobs", "pooled"), [(-1, True), (np.int64(2), True), (-2, False), (-9, False)])
+def test_jobs_are_counted_as_in_scikit_learn(jobs, pooled):
+    assert (os.getpid() not in set(run(pid, MANY, jobs=jobs))) == pooled
+    with workers.limited_threads(jobs):
+        threads = {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+    assert threads <= ({1, 2} if pooled else {1})
 
 
 def test_a_bar_shows_only_for_long_work_on_a_terminal(monkeypatch):
@@ -189,6 +199,21 @@ def test_dask_passes_items_untouched_and_raises_errors(cluster):
     assert list(run(repr, items, scheduler=cluster.scheduler_address)) == list(map(repr, items))
     with pytest.raises(SynprofileError, match="^bad 0$"):
         list(run(refuse, [0], scheduler=cluster.scheduler_address))
+
+
+def test_a_dask_run_that_loses_its_last_worker_says_so_and_ends(cluster, monkeypatch, caplog):
+    results = run(partial(apply, 0), range(10_000), scheduler=cluster.scheduler_address)
+    monkeypatch.setattr("synprofile.parallel.dask.POLL_SECONDS", 0.05)
+    cluster.wait_for_workers(2)
+    next(results)
+    monkeypatch.setattr("synprofile.parallel.dask.WORKER_SECONDS", 0.3)
+    cluster.scale(0)
+    try:
+        with pytest.raises(SynprofileError, match="lost its last worker"):
+            list(results)
+    finally:
+        cluster.scale(2)
+    assert caplog.text.count("no workers are left") == 1
 
 
 def test_an_address_that_does_not_answer(monkeypatch):

@@ -1,4 +1,8 @@
-"""Running one function over many items: in this process, on all cores, or on a Dask cluster."""
+"""Running one function over many items: in this process, on all cores, or on a Dask cluster.
+
+The pool is loky's, which joblib also uses. `joblib.Parallel` itself doesn't fit: it reads on when a task
+ends, not when its result is taken, so a slow consumer would hold a whole corpus's results in memory.
+"""
 
 import os
 import pickle
@@ -10,6 +14,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from contextlib import AbstractContextManager, closing, contextmanager
 from itertools import chain, islice
+from numbers import Integral
 from typing import Any, TypeVar
 
 from synprofile.errors import SynprofileError
@@ -46,11 +51,11 @@ def run(
     """`map(function, items)`, in order and with a bounded look-ahead.
 
     `function` is sent to each worker once, so it may carry a model. What it raises is raised here.
-    `jobs` is the most processes to use, all usable cores by default; `scheduler` is a Dask scheduler's
-    address, to use its workers instead. Workers stop when the results end or the generator is closed.
+    `jobs` is the most processes to use: all usable cores for None or -1, and all but one for -2, as in
+    scikit-learn. `scheduler` is a Dask scheduler's address, to use its workers instead. Workers stop when
+    the results end or the generator is closed.
     """
-    if jobs is not None and jobs < 1:
-        raise SynprofileError(f"--jobs must be 1 or more, not {jobs}")
+    jobs = _job_limit(jobs)
     if total is None and isinstance(items, Sized):
         total = len(items)
     if scheduler:
@@ -76,7 +81,7 @@ def limited_threads(jobs: int | None) -> AbstractContextManager[Any]:
 
     controller = ThreadpoolController().select(user_api="blas")
     allowed = [library["num_threads"] for library in controller.info()]
-    return controller.limit(limits=min(jobs or sys.maxsize, usable_cores(), *allowed))
+    return controller.limit(limits=min(_job_limit(jobs), usable_cores(), *allowed))
 
 
 def in_worker() -> bool:
@@ -84,8 +89,19 @@ def in_worker() -> bool:
     return _function is not None
 
 
+def _job_limit(jobs: object) -> int:
+    if jobs is None:
+        return sys.maxsize
+    if not isinstance(jobs, Integral) or jobs == 0:
+        raise SynprofileError(
+            f"--jobs must be a whole number of processes, or -1 for all cores, not {jobs!r}"
+        )
+    count = int(jobs)
+    return count if count > 0 else max(1, usable_cores() + 1 + count)
+
+
 def _locally(
-    function: Callable[[Item], Result], items: Iterator[Item], jobs: int | None
+    function: Callable[[Item], Result], items: Iterator[Item], jobs: int
 ) -> Generator[Result, None, None]:
     first = deque(islice(items, FEW + 1))
     if len(first) <= FEW:
@@ -94,8 +110,8 @@ def _locally(
             yield function(first.popleft())
         if not first:
             return
-        jobs = min(jobs or len(first), len(first))
-    processes = 1 if jobs == 1 else min(jobs or sys.maxsize, usable_cores())
+        jobs = min(jobs, len(first))
+    processes = 1 if jobs == 1 else min(jobs, usable_cores())
     if processes == 1:
         yield from map(function, chain(first, items))
     else:
