@@ -1,11 +1,13 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.sparse import csr_array
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -48,6 +50,29 @@ def test_names_match_columns():
     assert counts["word:cat[A]"] == counts["word:@username"] == [0, 1, 0]
     assert counts["pos:NOUN[DET]"] == [2, 1, 0]
     assert (vectorizer.transform(["The dog saw the dog."]) != matrix[0]).nnz == 0
+
+
+def test_numpy_parameters_and_all_cores():
+    texts = ["The dog saw the dog.", "The dog sleeps.", "A cat sleeps."]
+    expected = SyntacticVectorizer(types=["word"], sizes=(1, 2), min_df=2).fit_transform(texts)
+    for settings in (
+        {"sizes": tuple(np.arange(1, 3)), "min_df": np.int64(2), "jobs": np.int64(-1)},
+        {"sizes": np.arange(1, 3), "min_df": np.float32(0.5), "jobs": -1, "lowercase": np.False_},
+    ):
+        found = SyntacticVectorizer(types=np.array(["word"]), **settings).fit_transform(texts)
+        assert found.toarray().tolist() == expected.toarray().tolist()
+
+
+def test_pandas_output(monkeypatch):
+    texts = pd.Series(["The dog saw the dog.", "A cat sleeps."], index=["ann", "bob"])
+    vectorizer = SyntacticVectorizer(types=["pos"], sizes=(2, 2))
+    pipeline = make_pipeline(clone(vectorizer), ChiSquareSelector(-1)).set_output(transform="pandas")
+    assert pipeline.fit_transform(texts, [0, 1])["pos:NOUN[DET]"].to_dict() == {"ann": 2, "bob": 1}
+    with config_context(transform_output="pandas"):
+        assert vectorizer.fit(texts).transform(texts[1:]).loc["bob", "pos:NOUN[DET]"] == 1
+        monkeypatch.setattr("synprofile.estimators.MAX_DENSE_CELLS", 3)
+        with pytest.raises(ValueError, match="raise `min_df`"):
+            vectorizer.transform(texts)
 
 
 def test_a_pickle_has_the_names_but_not_the_texts():

@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, csr_matrix
+from sklearn import get_config
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.multiclass import check_classification_targets
@@ -25,13 +26,17 @@ from synprofile.text.normalise import clean, mask
 Texts = Iterable[str | Iterable[str]]
 
 _TEXTS_AT_ONCE = 100
+MAX_DENSE_CELLS = 500_000_000
+"""A data frame of this many counts takes 2 GB."""
 
 
 class SyntacticVectorizer(TransformerMixin, BaseEstimator):
     """Counts of syntactic n-grams. Each row of X is one text, or a list of one author's texts.
 
     `min_df` is the number of rows, or as a float their share, in which an n-gram must occur.
-    `cache` keeps parses on disk, which spares a grid search from parsing again.
+    `cache` keeps parses on disk, which spares a grid search from parsing again. `jobs` is the most processes
+    to use; None and -1 mean all cores. The counts are a sparse matrix, or a dense data frame after
+    `set_output(transform="pandas")`.
     """
 
     def __init__(
@@ -56,26 +61,31 @@ class SyntacticVectorizer(TransformerMixin, BaseEstimator):
         self.jobs = jobs
 
     def fit(self, X: Texts, y: object = None) -> Self:
-        self.fit_transform(X)
+        self._fit(X)
         return self
 
-    def fit_transform(self, X: Texts, y: object = None) -> csr_matrix:
+    def fit_transform(self, X: Texts, y: object = None) -> Any:
+        return self._matrix(self._fit(X))
+
+    def _fit(self, X: Texts) -> list[Counts]:
         settings = {"types": self.types, "sizes": self.sizes, "lowercase": self.lowercase}
         try:
-            self.family_ = msgspec.convert(settings, Syntactic)
+            # A parameter grid made with NumPy holds its scalars and arrays, which msgspec refuses.
+            plain = {name: np.asarray(value).tolist() for name, value in settings.items()}
+            self.family_ = msgspec.convert(plain, Syntactic)
         except msgspec.ValidationError as error:
             raise ValueError(f"{error}; the types are {', '.join(TYPES)}") from None
         passages, counts = self._count(X)
-        least = self.min_df * len(counts) if isinstance(self.min_df, float) else self.min_df
+        least = self.min_df * len(counts) if isinstance(self.min_df, float | np.floating) else self.min_df
         self.keys_, _ = document_frequencies([row.keys for row in counts], least)
         if not len(self.keys_):
             raise ValueError(
                 "no n-gram is left; the texts are too short for `sizes`, or `min_df` is too high"
             )
         self._names, self._unspelt = np.empty(len(self.keys_), object), passages
-        return self._matrix(counts)
+        return counts
 
-    def transform(self, X: Texts) -> csr_matrix:
+    def transform(self, X: Texts) -> Any:
         check_is_fitted(self)
         return self._matrix(self._count(X)[1])
 
@@ -125,10 +135,20 @@ class SyntacticVectorizer(TransformerMixin, BaseEstimator):
         ]
         return [passage for passage, _ in results], [counts for _, counts in results]
 
-    def _matrix(self, counts: Sequence[Counts]) -> csr_matrix:
+    def _matrix(self, counts: Sequence[Counts]) -> csr_matrix | NDArray[np.float32]:
         places = (locate(self.keys_, row.keys) for row in counts)
         rows = ((columns, row.counts[found]) for row, (found, columns) in zip(counts, places, strict=True))
-        return csr_matrix(stack(rows, len(self.keys_)))
+        matrix = csr_matrix(stack(rows, len(self.keys_)))
+        # scikit-learn makes the data frame, from dense arrays only. It has no public way to read the setting.
+        chosen = getattr(self, "_sklearn_output_config", {})
+        if chosen.get("transform", get_config()["transform_output"]) == "default":
+            return matrix
+        if len(counts) * len(self.keys_) > MAX_DENSE_CELLS:
+            raise ValueError(
+                f"{len(counts):,} rows of {len(self.keys_):,} n-grams are too many for a data frame; "
+                "raise `min_df`, or take the sparse matrix with set_output(transform='default')"
+            )
+        return matrix.toarray()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -13,6 +13,6 @@ def ngrams(config: str, **settings: Any) -> None:
     """Print each author's n-grams as CSV: author,type,size,ngram,count."""
     from synprofile.cli.shared.listing import print_listing
     from synprofile.learning.recipe import load_recipe
-    from synprofile.reports.listings import NGRAM_HEADER, ngram_csv
+    from synprofile.reports.ngrams import NGRAM_HEADER, ngram_csv
 
     print_listing(partial(ngram_csv, recipe=load_recipe(config)), NGRAM_HEADER, **settings)
