@@ -1,9 +1,12 @@
+import gzip
 from collections import Counter
 
+import pandas as pd
 import pytest
 
-from synprofile.corpus.documents import read_dated, read_documents
+from synprofile.corpus.documents import documents_of, read_dated, read_documents
 from synprofile.corpus.labels.dates import year_of
+from synprofile.corpus.options import ReadOptions
 from synprofile.errors import Failure, SynprofileError
 
 
@@ -100,3 +103,45 @@ def test_dadoeval_training_set(corpora):
     documents = read_dated(corpora / "dadoeval/train", corpora / "dadoeval/train.tsv")
     assert len(documents) == 2210
     assert {document.period for document in documents} == {f"Class{number}" for number in range(1, 6)}
+
+
+SPEECHES = "id,year,author,text,party\na,1901,Ann,one,red\nb,1950,ANN,two,blue\n"
+
+
+def facts(documents):
+    return [(d.id, d.text, d.year, d.author, d.columns) for d in documents]
+
+
+def test_a_table_is_a_collection_in_any_form(write):
+    path = write("speeches.csv", SPEECHES)
+    frame = pd.read_csv(path)
+    forms = [path, write("packed/speeches.csv.gz", gzip.compress(SPEECHES.encode())).parent]
+    forms += [frame, frame.set_index("id"), write("s.jsonl", frame.to_json(orient="records", lines=True))]
+    for form in forms:
+        assert facts(documents_of(form, options=ReadOptions(keep=("Party",)))) == [
+            ("a", "one", 1901, "Ann", {"Party": "red"}),
+            ("b", "two", 1950, "Ann", {"Party": "blue"}),
+        ]
+
+
+def test_a_cell_may_hold_a_book(write):
+    [document] = documents_of(write("a.csv", f'text\n"{"word, " * 100_000}"'))
+    assert (document.id, len(document.text)) == ("1", 599_999)
+
+
+def test_texts_by_name_take_labels_and_authors_from_a_table(write):
+    labels = write("labels.csv", "file,author,year\na,Ann,1901\n")
+    for texts in ({"a": "one", "b": "two"}, pd.Series({"a": "one", "b": "two"})):
+        assert facts(documents_of(texts, labels)) == [
+            ("a", "one", 1901, "Ann", {}),
+            ("b", "two", None, None, {}),
+        ]
+    document, failure = documents_of(["one", None])
+    assert (document.text, failure.cause) == ("one", "the document is empty")
+
+
+def test_a_table_without_the_column_lists_its_own(write):
+    with pytest.raises(SynprofileError, match="no text column .*year, words"):
+        documents_of(write("a.csv", "year,words\n1901,one"))
+    with pytest.raises(SynprofileError, match="no column 'age'; its columns are id, year"):
+        documents_of(write("a.csv", SPEECHES), options=ReadOptions(keep=("age",)))

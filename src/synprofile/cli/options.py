@@ -65,6 +65,9 @@ columns = together(
     ),
     click.option("--author-column", metavar="NAME", help="The column that says whose post it is."),
 )
+keep = click.option(
+    "--keep", metavar="COLUMN", multiple=True, help="Carry this column of each author into the results."
+)
 resources = together(
     click.option("-j", "--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: all cores]"),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),

@@ -16,6 +16,7 @@ from synprofile.cli import options
 @click.option(
     "--report", type=options.PATH, metavar="FILE.html", help="Write a page that explains the profiles."
 )
+@options.keep
 @options.together(options.output_format("json", "csv"), options.lang, options.columns, options.parser)
 @options.resources
 def profile(
@@ -29,6 +30,7 @@ def profile(
     lang: str | None,
     text_column: str | None,
     author_column: str | None,
+    keep: tuple[str, ...],
     **settings: Any,
 ) -> None:
     """Estimate each author's labels from their posts."""
@@ -55,7 +57,7 @@ def profile(
     left_out: Counter[str] = Counter()
 
     def profiles() -> Iterator[Profile]:
-        reading = ReadOptions(text_column, author_column)
+        reading = ReadOptions(text_column, author_column, keep)
         for result in batch.good(profiler.profiles(sources, lang, reading, explain=report is not None)):
             if folder:
                 folder.write(result)

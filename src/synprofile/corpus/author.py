@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from synprofile.corpus.names import MISSING, fold
+from synprofile.errors import SynprofileError
+
 Labels = dict[str, str | float]
 """Known labels by name: a string is a class, a float is a number. Unknown labels are absent."""
 
@@ -30,3 +33,21 @@ class Author:
     """The truth table's person column: authors that share it are the same person."""
     corpus: str = ""
     """The training corpus that the author came from."""
+
+    def own_columns(self) -> dict[str, str]:
+        """The author's one value in each kept column. A column whose cells are all empty is absent."""
+        own = {}
+        for name, cells in self.columns.items():
+            values: dict[str, str] = {}
+            for cell in dict.fromkeys(cells):
+                if cell not in MISSING:
+                    values.setdefault(fold(cell), cell)
+            if len(values) > 1:
+                first, second, *_ = values.values()
+                raise SynprofileError(
+                    f"column {name} varies within the author {self.id} ({first!r}, {second!r});"
+                    " it must have one value an author"
+                )
+            if values:
+                [own[name]] = values.values()
+        return own

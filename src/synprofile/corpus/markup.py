@@ -5,15 +5,13 @@ from pathlib import Path
 
 from lxml import etree
 
-from synprofile.corpus.files import InputError, check_size, reading
+from synprofile.corpus.files import InputError, read_bytes
 
 
 def read_author_element(path: Path) -> etree._Element:
     """The root of a PAN file, be it tweets or a prediction."""
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
-    with reading(path):
-        check_size(path, path.stat().st_size)
-        content = path.read_bytes().lstrip()
+    content = read_bytes(path).lstrip()
     if not content:
         raise InputError(path, "the file is empty")
     try:

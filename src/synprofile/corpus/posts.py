@@ -35,6 +35,7 @@ class Post(NamedTuple):
     """Empty where the file doesn't say."""
     id: str = ""
     """The platform's id, by which a post that was collected twice is known."""
+    cells: tuple[str, ...] = ()
 
 
 def clean(text: str) -> str:
@@ -60,8 +61,8 @@ def marks_repost(value: object) -> bool:
     return isinstance(value, dict) or str(value).lower() not in _NO
 
 
-def build_author(id: str, posts: Iterable[Post], source: object) -> Author:
-    author = Author(id, [], source=str(source))
+def build_author(id: str, posts: Iterable[Post], source: object, keep: tuple[str, ...] = ()) -> Author:
+    author = Author(id, [], source=str(source), columns={name: [] for name in keep})
     seen: set[tuple[str, str]] = set()
     for count, post in enumerate(posts):
         if count == MAX_POSTS:
@@ -78,6 +79,8 @@ def build_author(id: str, posts: Iterable[Post], source: object) -> Author:
             author.reposts += 1
         elif text:
             author.posts.append(text)
+            for name, cell in zip(keep, post.cells, strict=True):
+                author.columns[name].append(cell)
         else:
             kind = "posts without text" if kind == OWN else kind
             author.left_out[kind] = author.left_out.get(kind, 0) + 1

@@ -7,6 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from synprofile.corpus.files import InputError, open_text, read_text
+from synprofile.corpus.frames import cell
+from synprofile.corpus.tables import Row, Table, column_name
+
+RECORD_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
 def parse_json(text: str, source: object) -> Any:
@@ -31,6 +35,19 @@ def read_records(path: Path, broken_lines: list[int]) -> Iterator[Any]:
                 yield json.loads(line)
             except (ValueError, RecursionError):
                 broken_lines.append(number)
+
+
+def records_table(path: Path) -> Table:
+    """Flat records as a table, whose lines count them from 1."""
+    broken: list[int] = []
+    records = [record for value in read_records(path, broken) for record in as_list(value)]
+    if broken:
+        raise InputError(path, f"line {broken[0]} is malformed JSON")
+    if not all(isinstance(record, dict) for record in records):
+        raise InputError(path, "not a list of JSON objects")
+    header = list(dict.fromkeys(chain.from_iterable(records)))
+    rows = (Row(line, [cell(record.get(key)) for key in header]) for line, record in enumerate(records, 1))
+    return Table(list(map(column_name, header)), rows, header)
 
 
 def _is_whole(line: str) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from synprofile.corpus import tables
 from synprofile.corpus.author import Author
-from synprofile.corpus.files import InputError, entries, is_data, is_truth, require
+from synprofile.corpus.files import InputError, entries, is_data, is_truth, require, suffix_of
 from synprofile.corpus.formats import archives
 from synprofile.corpus.formats.conllu import read_conllu
 from synprofile.corpus.formats.json_files import read_json
@@ -111,7 +111,7 @@ def _walk(folder: Path, options: ReadOptions, above: tuple[Path, ...]) -> Iterat
 
 
 def _file(path: Path, options: ReadOptions) -> _Source:
-    suffix = path.suffix.lower()
+    suffix = suffix_of(path)
     if suffix in _ONE_AUTHOR:
         return _Source(partial(_ONE_AUTHOR[suffix], path))
     if suffix in _ANY_AUTHORS:

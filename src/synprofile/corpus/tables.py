@@ -1,24 +1,34 @@
-"""CSV, TSV and xlsx as people save them: the one reader behind posts, truth tables and label tables."""
+"""Tables as people save them: the one reader behind posts, documents, truth tables and label tables."""
 
 import csv
 import re
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from itertools import dropwhile, islice
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, dropwhile, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from synprofile.corpus.files import InputError, check_zip, open_text, reading
+from synprofile.corpus import frames
+from synprofile.corpus.files import InputError, check_zip, open_text, reading, suffix_of
 from synprofile.corpus.names import fold
 
-SUFFIXES = (".csv", ".tsv", ".xlsx")
+if TYPE_CHECKING:
+    import pandas as pd
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", ".tab", *WORKBOOKS, ".parquet")
+MAX_CELL = 20_000_000
+"""Characters. A cell may hold a whole book."""
 _HEAD = 30
 """The header is looked for in this many rows."""
 _ONE_COLUMN = "\x1f"
 _SEPARATORS = (_ONE_COLUMN, ":::", "\t", ";", ",", "|")
 _CODE_FENCE = re.compile(r"```\w*")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum", re.IGNORECASE)
+_LONGEST_NAME = 100
 
 
 class Row(NamedTuple):
@@ -32,6 +42,11 @@ class Table:
     columns: list[str] | None
     """Names as `column_name` gives them, or None where no header was found."""
     rows: Iterator[Row]
+    header: Sequence[str] = ()
+    """The names as they are written."""
+    sheet: str = ""
+    skipped: Counter[str] = field(default_factory=Counter)
+    """Counts of the rows that were no data, complete once `rows` has been read."""
 
 
 def column_name(cell: str) -> str:
@@ -39,39 +54,100 @@ def column_name(cell: str) -> str:
     return re.sub(r"[\W_]+", "_", fold(cell)).strip("_")
 
 
+def find_column(name: str, header: Sequence[str]) -> int | None:
+    """The place of the column that a user means by `name`, which may be its number, counted from 1."""
+    for spelling in (str, column_name, lambda cell: column_name(cell).replace("_", "")):
+        names = list(map(spelling, header))
+        if spelling(name) and spelling(name) in names:
+            return names.index(spelling(name))
+    return int(name) - 1 if name.isdecimal() and 1 <= int(name) <= len(header) else None
+
+
+def no_column(source: object, name: str, header: Iterable[str]) -> InputError:
+    return InputError(source, f"no column {name!r}; its columns are {listed(header)}")
+
+
+def listed(names: Iterable[str], most: int = 40) -> str:
+    shown = [name[:40] for name in names if name]
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if shown[most:] else "")
+
+
+def table_of(frame: "pd.DataFrame") -> Table:
+    """A DataFrame as a table whose lines count its rows from 1. A named index is a column."""
+    return _typed(*frames.frame_rows(frame))
+
+
 def read_table(path: Path, key_columns: Iterable[str]) -> Table:
     """The table whose header holds one of `key_columns`, without titles, empty rows or a total.
 
-    Each separator, or each sheet, is tried, and the header that heads the most cells wins.
+    Of a workbook's sheets, it is the one whose header heads the most cells.
     """
-    keys = set(key_columns)
-    is_workbook = path.suffix.lower() == ".xlsx"
-    readings = _sheets(path) if is_workbook else _separations(path)
+    tables = read_tables(path, key_columns)
+    first = tables[0]
+    if twins := [table.sheet for table in tables[1:] if table.columns and table.columns == first.columns]:
+        cause = f"several sheets have the same header ({first.sheet}, {twins[0]})"
+        raise InputError(path, f"{cause}; put their rows on one sheet")
+    return first
+
+
+def read_tables(path: Path, key_columns: Iterable[str]) -> list[Table]:
+    """A file's one table, or one for each sheet that isn't empty, the likeliest first."""
+    keys = {key.replace("_", "") for key in key_columns}
+    if suffix_of(path) == ".parquet":
+        return [_typed(*frames.parquet_rows(path))]
+    if suffix_of(path) in WORKBOOKS:
+        found = [_best([read], keys, path, name) for name, read in _sheets(path)]
+    else:
+        found = [_best([partial(_delimited, path, separator) for separator in _SEPARATORS], keys, path)]
+    ranked = sorted(filter(None, found), key=lambda candidate: candidate[0], reverse=True)
+    if not ranked:
+        raise InputError(path, "the file is empty")
+    return [table for _, table in ranked]
+
+
+Reading = Callable[[bool], Iterator[Row]]
+"""One way to see a file as rows. Its argument says that this is a trial, which forgives bad quoting."""
+
+
+def _typed(header: list[str], rows: Iterable[Sequence[Any]]) -> Table:
+    cells = (Row(line, list(map(frames.cell, values))) for line, values in enumerate(rows, 1))
+    return Table(list(map(column_name, header)), cells, header)
+
+
+def _best(
+    readings: Sequence[Reading], keys: set[str], path: Path, sheet: str = ""
+) -> tuple[tuple[int, int], Table] | None:
+    """The table under the header that heads the most cells, and its rank. Each reading is tried."""
     heads = [list(islice(read(True), _HEAD)) for read in readings]
     if not any(heads):
-        raise InputError(path, "the file is empty")
+        return None
     headers = [
         (_coverage(head[place:]), head[place], read)
         for head, read in zip(heads, readings, strict=True)
         for place in range(len(head))
         if _is_header(head, place, keys)
     ]
+    skipped: Counter[str] = Counter()
     if headers:
-        _, header, read = max(headers, key=lambda candidate: candidate[0])
-        columns = list(map(column_name, header.cells))
-        if is_workbook and any(row.cells == header.cells and other is not read for _, row, other in headers):
-            raise InputError(path, "several sheets have the same header; put their rows on one sheet")
-        body = (row for row in read(False) if row.line > header.line)
-        return Table(columns, _without_total(_fitted(body, columns, path)))
+        coverage, header, read = max(headers, key=lambda candidate: candidate[0])
+        body = dropwhile(lambda row: row.line <= header.line, read(False))
+        rows = _without_total(_fitted(body, header.cells, path, skipped), skipped)
+        return (coverage, 0), Table(list(map(column_name, header.cells)), rows, header.cells, sheet, skipped)
     split = [sum(_width(row) > 1 for row in head) for head in heads]
-    rows = readings[split.index(max(split))](False)
-    return Table(None, _without_total(dropwhile(lambda row: any(split) and _width(row) == 1, rows)))
+    regular = [_regularity(head) for head in heads]
+    best = max(range(len(heads)), key=lambda place: (split[place], regular[place]))
+    rows = dropwhile(lambda row: any(split) and _width(row) == 1, readings[best](False))
+    return (0, split[best]), Table(None, _without_total(rows, skipped), (), sheet, skipped)
 
 
 def _is_header(head: list[Row], place: int, keys: set[str]) -> bool:
     """A row that names a key column, unless it is a row of data in which, say, the type is `tweet`."""
     row = head[place]
-    named = {(column, cell) for column, cell in enumerate(row.cells) if column_name(cell) in keys}
+    named = {
+        (column, cell)
+        for column, cell in enumerate(row.cells)
+        if len(cell) <= _LONGEST_NAME and column_name(cell).replace("_", "") in keys
+    }
     if not named or not any(_width(earlier) >= _width(row) for earlier in head[:place]):
         return bool(named)
     repeated = any(named & set(enumerate(other.cells)) for other in head if other is not row)
@@ -83,25 +159,17 @@ def _coverage(rows: list[Row]) -> int:
     return _width(rows[0]) * sum(len(row.cells) == len(rows[0].cells) for row in rows)
 
 
-Reading = Callable[[bool], Iterator[Row]]
-"""One way to see a file as rows. Its argument says that this is a trial, which forgives bad quoting."""
-
-
-def _separations(path: Path) -> list[Reading]:
-    def reading_with(separator: str) -> Reading:
-        return lambda trial: _delimited(path, separator, trial)
-
-    return [reading_with(separator) for separator in _SEPARATORS]
+def _regularity(rows: list[Row]) -> int:
+    """How many rows have the usual number of cells."""
+    return max(Counter(len(row.cells) for row in rows).values(), default=0)
 
 
 def _delimited(path: Path, separator: str, trial: bool) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
     with open_text(path) as file:
         lines: Iterable[str] = file
-        if separator == ":::":
-            lines, separator = (
-                (line.replace(":::", "\x1e") for line in file),
-                "\x1e",
-            )  # csv takes one character.
+        if separator == ":::":  # csv takes one character.
+            lines, separator = (line.replace(":::", "\x1e") for line in file), "\x1e"
         quoted = True
         if separator in ("\t", _ONE_COLUMN) and not trial:
             quoted = _quotes_pair_up(path, separator)
@@ -112,7 +180,7 @@ def _delimited(path: Path, separator: str, trial: bool) -> Iterator[Row]:
         line = 1
         try:
             for cells in reader:
-                cells = [cell.strip() for cell in cells]
+                cells = list(map(str.strip, cells))
                 if any(cells) and not (len(cells) == 1 and _CODE_FENCE.fullmatch(cells[0])):
                     yield Row(line, cells)
                 line = reader.line_num + 1
@@ -132,29 +200,31 @@ def _quotes_pair_up(path: Path, separator: str) -> bool:
     return True
 
 
-def _sheets(path: Path) -> list[Reading]:
+def _sheets(path: Path) -> list[tuple[str, Reading]]:
     from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
     def reading_of(sheet: CalamineSheet) -> Reading:
-        rows = enumerate(sheet.to_python(skip_empty_area=False), 1)
-        filled = [Row(line, cells) for line, values in rows if any(cells := list(map(_cell, values)))]
+        grid = [list(map(frames.cell, values)) for values in sheet.to_python(skip_empty_area=False)]
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+            # A name that is merged down a column holds for each row; a text is there once.
+            if top < len(grid) and left < len(grid[top]) and len(grid[top][left]) <= _LONGEST_NAME:
+                for cells in filter(any, grid[top + 1 : bottom + 1]):
+                    cells[left] = grid[top][left]
+        filled = [Row(line, cells) for line, cells in enumerate(grid, 1) if any(cells)]
         return lambda trial: iter(filled)
 
-    with reading(path), zipfile.ZipFile(path) as archive:
-        check_zip(path, archive.infolist())
+    merges = path.suffix.lower() != ".ods"  # calamine has no merged ranges for it.
+    if path.suffix.lower() != ".xls":
+        with reading(path), zipfile.ZipFile(path) as archive:
+            check_zip(path, archive.infolist())
     try:
         with reading(path), path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             return [
-                reading_of(book.get_sheet_by_name(name, load_merged_cells=False)) for name in book.sheet_names
+                (name, reading_of(book.get_sheet_by_name(name, load_merged_cells=merges)))
+                for name in book.sheet_names
             ]
     except CalamineError as error:
         raise InputError(path, f"not a readable workbook ({error})") from None
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value).strip()
 
 
 def _width(row: Row) -> int:
@@ -162,19 +232,36 @@ def _width(row: Row) -> int:
     return max(place for place, cell in enumerate(row.cells, 1) if cell)
 
 
-def _fitted(rows: Iterator[Row], columns: list[str], path: Path) -> Iterator[Row]:
-    size = len(columns)
+def _fitted(rows: Iterator[Row], header: list[str], path: Path, skipped: Counter[str]) -> Iterator[Row]:
+    """Rows of the header's size. Where files were appended, each one's columns follow its own header."""
+    size, columns = len(header), list(map(column_name, header))
+    names = {spelling(name) for name in header if name for spelling in (str, str.lower, str.title, str.upper)}
+    order: list[int] | None = None
     for row in rows:
-        if len(row.cells) == size:
-            yield row
-        elif any(row.cells[size:]):
-            cause = f"line {row.line} has {len(row.cells)} cells under a header of {size}"
-            raise InputError(path, f"{cause}; put quotes around a cell that holds the separator")
-        else:
-            yield Row(row.line, (row.cells + [""] * size)[:size])
+        cells = row.cells
+        if len(cells) > 1 and (cells[1] in names or cells[-1] in names or cells[0] in names):
+            found = list(map(column_name, cells))
+            if sum(name in columns for name in set(found) if name) > max(1, len(found) // 2):
+                if sorted(filter(None, found)) != sorted(filter(None, columns)):
+                    cause = f"line {row.line} is the header of another table"
+                    raise InputError(path, f"{cause}; save the two as separate files")
+                order = None if found == columns else [(found + [""]).index(name) for name in columns]
+                skipped["repeated headers"] += 1
+                continue
+        if len(cells) != size:
+            if any(cells[size:]) and not _are_links(cells[size - 1 :], columns[-1]):
+                cause = f"line {row.line} has {len(cells)} cells under a header of {size}"
+                raise InputError(path, f"{cause}; put quotes around a cell that holds the separator")
+            row = Row(row.line, (cells + [""] * size)[:size])
+        yield row if order is None else Row(row.line, [(row.cells + [""])[place] for place in order])
 
 
-def _without_total(rows: Iterator[Row]) -> Iterator[Row]:
+def _are_links(cells: list[str], column: str) -> bool:
+    """Twitter's first archives gave each further link of a post a cell of its own, past the last column."""
+    return "url" in column and all("://" in cell for cell in cells if cell)
+
+
+def _without_total(rows: Iterator[Row], skipped: Counter[str]) -> Iterator[Row]:
     last = next(rows, None)
     if last is None:
         return
@@ -182,5 +269,14 @@ def _without_total(rows: Iterator[Row]) -> Iterator[Row]:
         yield last
         last = row
     words = [cell for cell in last.cells if any(map(str.isalpha, cell))]
-    if not (len(last.cells) > 1 and len(words) == 1 and _TOTAL.fullmatch(words[0])):
+    if len(last.cells) > 1 and len(words) == 1 and _TOTAL.fullmatch(words[0]):
+        skipped["rows of totals"] += 1
+    else:
         yield last
+
+
+def peek(table: Table, count: int) -> list[Row]:
+    """The table's first rows, which stay in it."""
+    head = list(islice(table.rows, count))
+    table.rows = chain(head, table.rows)
+    return head

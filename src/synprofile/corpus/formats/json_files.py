@@ -30,10 +30,13 @@ def read_json(path: Path, options: ReadOptions) -> Iterator[Author | Failure]:
         raise InputError(path, damage or f"no posts found; {remedy}")
     if options.author_column and not any(post.author for post in posts):
         raise InputError(path, f"no record has the key {options.author_column!r} of --author-column")
+    for place, name in enumerate(options.keep):
+        if not any(post.cells and post.cells[place] for post in posts):
+            raise InputError(path, f"no record has the key {name!r}")
     if broken:
         yield Failure(str(path), f"{damage}; left out {len(broken)} of its lines and read the others")
     default_id = name_of(path.parent) if path.stem == "outbox" else path.stem
-    yield from split_by_author(map(tweets.named, posts), path, default_id)
+    yield from split_by_author(map(tweets.named, posts), path, default_id, options.keep)
 
 
 def _posts(records: Iterable[Any], tweets: TweetReader, depth: int = 0) -> Iterator[Post]:

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from synprofile.corpus.accounts import split_by_author
 from synprofile.corpus.author import Author
-from synprofile.corpus.files import InputError
+from synprofile.corpus.files import InputError, stem_of
 from synprofile.corpus.names import fold
 from synprofile.corpus.options import ReadOptions
 from synprofile.corpus.posts import LIKE, MESSAGE, OWN, REPOST, Post, marks_repost
-from synprofile.corpus.tables import column_name, read_table
+from synprofile.corpus.tables import Table, column_name, find_column, no_column, read_table
 from synprofile.errors import Failure
 
 # In each list of names, the first group that a table has anything of is the one that counts.
@@ -48,12 +48,18 @@ _ROUNDED_ID = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+")
 
 def read_post_table(path: Path, options: ReadOptions) -> Iterator[Author | Failure]:
     text_names = [(column_name(options.text_column),)] if options.text_column else _TEXT
+    return table_authors(read_table(path, (name for group in text_names for name in group)), path, options)
+
+
+def table_authors(table: Table, path: Path, options: ReadOptions) -> Iterator[Author | Failure]:
+    text_names = [(column_name(options.text_column),)] if options.text_column else _TEXT
     author_names = [(column_name(options.author_column),)] if options.author_column else _AUTHOR
-    table = read_table(path, (name for group in text_names for name in group))
     if table.columns is None:
         seen = ", ".join(next(table.rows, (0, []))[1])[:200]
         wanted = f"no column {options.text_column!r}" if options.text_column else "no text column"
         raise InputError(path, f"{wanted} (the first row is: {seen}); name it with --text-column")
+    if not _present(text_names, table.columns):
+        raise no_column(path, options.text_column or "text", table.header)
     text, *rivals = _present(text_names, table.columns)
     if rivals or table.columns.count(text) > 1:
         names = " or ".join([text, *(rivals or [text])])
@@ -68,14 +74,27 @@ def read_post_table(path: Path, options: ReadOptions) -> Iterator[Author | Failu
         if name in table.columns
     }
     columns: dict[str, list[str]] = {name: [] for name in places}
+    kept, cells = [], []
+    for name in options.keep:
+        if (found := find_column(name, table.header)) is None:
+            raise no_column(path, name, table.header)
+        kept.append(found)
     for row in table.rows:
+        cells.append(tuple(row.cells[place] for place in kept))
         for name, place in places.items():
             columns[name].append(row.cells[place])
     texts = columns[text]
     if _TWARC_REPOST in columns:
         texts = [cell.replace("\\n", "\n") for cell in texts]
-    posts = map(Post, texts, _kinds(columns, len(texts)), _owners(columns, authors, len(texts), path))
-    yield from split_by_author(posts, path, path.stem)
+    posts = map(
+        Post,
+        texts,
+        _kinds(columns, len(texts)),
+        _owners(columns, authors, len(texts), path),
+        [""] * len(texts),
+        cells,
+    )
+    yield from split_by_author(posts, path, stem_of(path), options.keep)
 
 
 def _present(groups: Sequence[Sequence[str]], columns: list[str]) -> list[str]:

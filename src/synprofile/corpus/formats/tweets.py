@@ -29,6 +29,7 @@ class TweetReader:
         self._text = (options.text_column,) if options.text_column else _TEXT
         self._handle = (options.author_column,) if options.author_column else _HANDLE
         self._account = () if options.author_column else _ACCOUNT
+        self._keep = options.keep
         self._handles: dict[str, str] = {}
 
     def note_users(self, page: Any) -> None:
@@ -54,7 +55,13 @@ class TweetReader:
         repost = any(marks_repost(tweet[key]) for key in _REPOST if key in tweet) or any(
             fold(str(dig(reference, "type"))) == "retweeted" for reference in references
         )
-        return Post(text, REPOST if repost else OWN, author, first_string(tweet, "id_str", "id") or "")
+        return Post(
+            text,
+            REPOST if repost else OWN,
+            author,
+            first_string(tweet, "id_str", "id") or "",
+            tuple(first_string(tweet, key) or "" for key in self._keep),
+        )
 
     def named(self, post: Post) -> Post:
         """The post under its account's handle, once the whole file has been seen."""
