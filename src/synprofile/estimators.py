@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from synprofile.features.keys import Counts, locate
 from synprofile.features.passage import Passage
 from synprofile.features.selection import chi_square
-from synprofile.features.syntactic import TYPES, Syntactic
+from synprofile.features.syntactic import MORPHOLOGICAL_TYPES, TYPES, Syntactic
 from synprofile.features.vocabulary import document_frequencies, stack
 from synprofile.parallel import workers
 from synprofile.parsing import load_parser, parser_source, prepare
@@ -74,7 +74,7 @@ class SyntacticVectorizer(TransformerMixin, BaseEstimator):
             plain = {name: np.asarray(value).tolist() for name, value in settings.items()}
             self.family_ = msgspec.convert(plain, Syntactic)
         except msgspec.ValidationError as error:
-            raise ValueError(f"{error}; the types are {', '.join(TYPES)}") from None
+            raise ValueError(f"{error}; the types are {', '.join(TYPES + MORPHOLOGICAL_TYPES)}") from None
         passages, counts = self._count(X)
         least = self.min_df * len(counts) if isinstance(self.min_df, float | np.floating) else self.min_df
         self.keys_, _ = document_frequencies([row.keys for row in counts], least)
@@ -161,7 +161,8 @@ def _count_batch(
 ) -> list[tuple[Passage, Counts]]:
     """Rows of a few texts are parsed together, as the parser is slow on one short text at a time."""
     texts = [mask(clean(text)) for row in rows for text in row]
-    whole = Passage(texts, lang, load_parser(parser, lang, cache=cache).parse(texts))
+    loaded = load_parser(parser, lang, cache=cache, morphology=family.needs_morphology)
+    whole = Passage(texts, lang, loaded.parse(texts))
     ends = np.cumsum([len(row) for row in rows]).tolist()
     passages = [whole.select(range(end - len(row), end)) for row, end in zip(rows, ends, strict=True)]
     return [(passage, family.count(passage.bare())) for passage in passages]

@@ -10,6 +10,7 @@ from synprofile.errors import SynprofileError
 from synprofile.features.keys import string_keys
 from synprofile.features.passage import Passage
 from synprofile.features.syntactic import TYPES, Syntactic
+from synprofile.parsing.conllu import read_conllu
 from synprofile.parsing.trees import RELATIONS, TAGS, Trees
 
 
@@ -124,3 +125,34 @@ def test_keys_do_not_depend_on_the_other_sentences_or_sizes():
     alone = Syntactic(sizes=(3, 3)).count(passage(EXAMPLE)).keys
     assert np.isin(alone, Syntactic(sizes=(2, 5)).count(passage(star(4), EXAMPLE)).keys).all()
     assert string_keys([""])[0] == 0x2D06800538D394C2
+
+
+def conllu(*rows):
+    """From rows of form, tag, features, head and relation."""
+    cells = enumerate(map(str.split, rows), 1)
+    return "".join(f"{n}\t{w}\t{w}\t{t}\t_\t{f}\t{h}\t{r}\t_\t_\n" for n, (w, t, f, h, r) in cells) + "\n"
+
+
+EATEN = conllu("was AUX Tense=Past 2 aux:pass", "eaten VERB Voice=Pass 0 root")
+EATEN += conllu("has AUX Tense=Pres 2 aux", "eaten VERB PronType=Int,Rel 0 root")
+
+
+def test_morphology_tells_a_passive_from_a_perfect():
+    text = Passage([], "en", read_conllu(EATEN, "", morphology=True))
+    found = ngrams(text, sizes=(2, 2), types=("rel", "deprel", "feats", "pos/feats"), lowercase=True)
+    assert {(name, ngram): count for (name, _, ngram), count in found.items()} == {
+        ("rel", "root[aux]"): 2,
+        ("deprel", "root[aux]"): 1,
+        ("deprel", "root[aux:pass]"): 1,
+        ("feats", "Voice=Pass[Tense=Past]"): 1,
+        ("feats", "PronType=Int\\,Rel[Tense=Pres]"): 1,
+        ("pos/feats", "VERB[Tense=Past]"): 1,
+        ("pos/feats", "VERB[Tense=Pres]"): 1,
+    }
+
+
+def test_morphology_must_have_been_parsed():
+    family = Syntactic(types=("pos", "pos/deprel"))
+    assert family.needs_morphology and not Syntactic().needs_morphology
+    with pytest.raises(SynprofileError, match="parsed with morphology"):
+        family.count(Passage([], "en", read_conllu(EATEN, "")))

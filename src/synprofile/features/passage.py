@@ -7,9 +7,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from synprofile.errors import SynprofileError
 from synprofile.features.keys import Keys, string_keys
 from synprofile.features.subtrees import Subtrees, enumerate_subtrees
 from synprofile.parsing.trees import RELATIONS, TAGS, Trees
+
+MORPHOLOGY = ("feats", "deprel")
+"""The attributes that trees have only when a parser is asked for them."""
 
 
 @dataclass(frozen=True)
@@ -55,18 +59,28 @@ class Passage:
         """The same passage without what was computed from it, which is many times its size."""
         return Passage(self.texts, self.lang, self.parsed, self.repost_share)
 
+    def shrink(self) -> None:
+        """Keep the subtrees, in less memory, and forget the columns."""
+        self._columns.clear()
+        if self._subtrees is not None and self._subtrees.top.itemsize > 4:
+            self._subtrees = self._subtrees.narrowed()
+
     def select(self, texts: Sequence[int]) -> "Passage":
         trees = None if self.parsed is None else self.parsed.select(texts)
         return Passage([self.texts[i] for i in texts], self.lang, trees, self.repost_share)
 
     def column(self, attribute: str, lowercase: bool = False) -> Column:
-        """The `word`, `lemma`, `pos` or `rel` of every parsed word."""
+        """The `word`, `lemma`, `pos`, `rel`, `feats` or `deprel` of every parsed word."""
         if (attribute, lowercase) not in self._columns:
             trees = self.trees
             if attribute == "pos":
                 column = Column(TAGS, trees.tag)
             elif attribute == "rel":
                 column = Column(RELATIONS, trees.rel)
+            elif attribute in MORPHOLOGY:
+                if (index := getattr(trees, attribute)) is None:
+                    raise SynprofileError(f"`{attribute}` needs trees that were parsed with morphology")
+                column = Column(trees.strings, index)
             else:
                 strings = [string.lower() for string in trees.strings] if lowercase else trees.strings
                 column = Column(strings, trees.word if attribute == "word" else trees.lemma)

@@ -5,7 +5,6 @@ under a later dependent of that top (the branch). Each size is therefore built f
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +16,7 @@ SIBLING_WINDOW = 8
 """A subtree combines dependents of one head only within a run of this many."""
 MAX_SUBTREES = 50_000_000
 
-Index = NDArray[np.int64]
+Index = NDArray[np.signedinteger]
 
 
 @dataclass(frozen=True)
@@ -44,63 +43,74 @@ class Subtrees:
             below[level] = combine(below.take(self.stem[level]), whole.take(self.branch[level]))
         return below
 
-    @cached_property
-    def layouts(self) -> dict[int, tuple[Index, Index]]:
-        """By size, a row a subtree: its words in written order, and their depths below the top."""
-        words = self.top[self.span(1, 1), None]
-        layouts = {1: (words, np.zeros_like(words))}
-        for size in range(2, len(self.bounds)):
-            level = self.span(size, size)
-            stem, branch = self.stem[level], self.branch[level]
-            words, depths = np.empty((2, len(stem), size), np.int64)
-            for left in range(1, size):
-                right = size - left
-                rows = (stem >= self.bounds[left - 1]) & (stem < self.bounds[left])
-                a, b = stem[rows] - self.bounds[left - 1], branch[rows] - self.bounds[right - 1]
-                words[rows] = np.hstack([layouts[left][0][a], layouts[right][0][b]])
-                depths[rows] = np.hstack([layouts[left][1][a], layouts[right][1][b] + 1])
-            layouts[size] = words, depths
-        return layouts
+    def layout(self, size: int, rows: Index) -> tuple[Index, Index]:
+        """For some subtrees of one size, a row each: its words in written order, and their depths."""
+        words, depths = np.zeros((2, len(rows), size), np.int64)
+        if size == 1:
+            words[:, 0] = self.top[rows]
+            return words, depths
+        stems, branches = self.stem[rows], self.branch[rows]
+        for left in range(1, size):
+            chosen = np.flatnonzero((stems >= self.bounds[left - 1]) & (stems < self.bounds[left]))
+            if len(chosen):
+                words[chosen, :left], depths[chosen, :left] = self.layout(left, stems[chosen])
+                words[chosen, left:], below = self.layout(size - left, branches[chosen])
+                depths[chosen, left:] = below + 1
+        return words, depths
+
+    def narrowed(self) -> "Subtrees":
+        """The same in half the memory, for keeping many."""
+        top, stem, branch = (part.astype(np.int32) for part in (self.top, self.stem, self.branch))
+        return Subtrees(top, stem, branch, self.bounds)
 
 
 def enumerate_subtrees(parents: Index, largest: int) -> Subtrees:
     """The subtrees of 1 to `largest` words. `parents` holds each word's head, or -1."""
     # Number the words so that the dependents of a head are adjacent and in sentence order. The subtrees
-    # under any run of siblings are then one slice of a level.
-    words = np.argsort(parents, kind="stable")
+    # under any run of siblings are then one slice of a level that is sorted by top.
+    words, first_child, end_child = dependents(parents)
     count = len(words)
-    families = np.cumsum(np.bincount(parents + 1, minlength=count + 1))
-    first_child, end_child = families[words], families[words + 1]
     every = np.arange(count)
 
     # By size: each subtree's top, and the run of dependents that may still join it.
-    tops, starts, ends = {1: every}, {1: first_child}, {1: end_child}
-    offsets = {1: np.arange(count + 1)}
+    tops, starts, ends = {1: every}, {1: first_child[words]}, {1: end_child[words]}
+    by_top, offsets = {1: every}, {1: np.arange(count + 1)}
     stems, branches, bounds = [every], [every], [0, count]
     for size in range(2, largest + 1):
-        parts = []
+        level, runs, total = [], [], bounds[-1]
         for left in range(1, size):
             right = size - left
-            low = offsets[right][starts[left]]
-            choices = offsets[right][ends[left]] - low
-            if bounds[-1] + choices.sum() > MAX_SUBTREES:
+            low = offsets[right].take(starts[left])
+            choices = offsets[right].take(ends[left]) - low
+            if (total := total + int(choices.sum())) > MAX_SUBTREES:
                 raise SynprofileError(
                     f"over {MAX_SUBTREES:,} subtrees of up to {size} words; ask for smaller n-grams"
                 )
-            stem = np.repeat(np.arange(len(choices)), choices)
-            branch = np.arange(len(stem)) + (low - np.cumsum(choices) + choices)[stem]
-            child = tops[right][branch]
-            end = np.minimum(ends[left][stem], child + SIBLING_WINDOW)
-            parts.append(
-                [tops[left][stem], child + 1, end, stem + bounds[left - 1], branch + bounds[right - 1]]
-            )
-        level = np.concatenate(parts, axis=1)
-        tops[size], starts[size], ends[size], stem, branch = level.take(
-            np.argsort(level[0], kind="stable"), axis=1
-        )
-        offsets[size] = np.concatenate([[0], np.cumsum(np.bincount(tops[size], minlength=count))])
-        stems.append(stem)
-        branches.append(branch)
-        bounds.append(bounds[-1] + len(stem))
-    top = words[np.concatenate(list(tops.values()))]
+            stem, places = ranges(low, choices)
+            branch = by_top[right].take(places)
+            level.append(tops[left].take(stem))
+            stems.append(stem + bounds[left - 1])
+            branches.append(branch + bounds[right - 1])
+            if size < largest:
+                child = tops[right].take(branch)
+                runs.append([child + 1, np.minimum(ends[left].take(stem), child + SIBLING_WINDOW)])
+        tops[size] = np.concatenate(level)
+        bounds.append(total)
+        if size < largest:
+            starts[size], ends[size] = np.concatenate(runs, axis=1)
+            by_top[size] = np.argsort(tops[size], kind="stable")
+            offsets[size] = np.concatenate([[0], np.cumsum(np.bincount(tops[size], minlength=count))])
+    top = words.take(np.concatenate(list(tops.values())))
     return Subtrees(top, np.concatenate(stems), np.concatenate(branches), bounds)
+
+
+def dependents(parents: Index) -> tuple[Index, Index, Index]:
+    """The words ordered by their heads, and for each word where its dependents start and end among them."""
+    families = np.cumsum(np.bincount(parents + 1, minlength=len(parents) + 1))
+    return np.argsort(parents, kind="stable"), families[:-1], families[1:]
+
+
+def ranges(starts: Index, lengths: Index) -> tuple[Index, Index]:
+    """For every member of the ranges: which range it is in, and the member itself."""
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+    return owners, np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths).take(owners)
