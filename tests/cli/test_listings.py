@@ -26,7 +26,7 @@ def test_ngrams_of_parsed_input(run, tmp_path):
 def test_parse_keeps_the_tokens_of_conllu(run, tmp_path):
     (tmp_path / "dog.conllu").write_text(CONLLU.replace("old", "rock'n'roll's"))
     lines = run("parse", tmp_path / "dog.conllu", "--lang", "en").out.strip().splitlines()
-    assert [line.split("\t")[1] for line in lines][:3] == ["The", "rock'n'roll's", "dog"]
+    assert [line.split("\t")[1] for line in lines[1:]][:3] == ["The", "rock'n'roll's", "dog"]
 
 
 def test_parse_finds_the_language_and_splits_clitics(run, tmp_path):

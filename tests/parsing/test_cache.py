@@ -33,6 +33,14 @@ def test_a_second_run_does_not_parse(rows):
     assert inner.calls == 1
 
 
+def test_given_words_are_kept_too():
+    inner = Counting()
+    inner.parse_words = lambda sentences: inner.parse(map(" ".join, sentences))
+    for sentences in ([["a", "b"]], [("a", "b")], [["a"], ["b"]]):
+        assert len(CachedParser(inner).parse_words(sentences).texts) == len(sentences) + 1
+    assert inner.calls == 2
+
+
 def test_the_key_is_the_texts_and_the_parser():
     one, other = Counting("one"), Counting("other")
     for texts in (["a b"], ["a", "b"], ["a\nb"], []):

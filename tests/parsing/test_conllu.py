@@ -61,6 +61,7 @@ def test_version_1_names_are_renamed():
     [
         ("\tdet\t_\t_", "\tdet", "line 5: expected 10 tab-separated columns, found 8"),
         ("3\tel", "7\tel", "line 5: expected word 3, found '7'"),
+        ("1\tSí", "1-2\tSí", "line 9: the sentence has no words"),
         ("3\tel", "3\t", "line 5: the word is empty"),
         ("4\tdet", "9\tdet", "line 5: the head '9' is not between 0 and 4"),
         ("4\tdet", "-1\tdet", "line 5: the head '-1'"),
@@ -79,7 +80,7 @@ def test_errors_name_the_line(old, new, message):
 @given(st.lists(st.lists(sentences(), max_size=2), max_size=3))
 def test_what_is_written_reads_back(rows, texts):
     read = read_conllu(write_conllu(build_trees(texts), "some one"), "a.conllu")
-    assert rows(read) == [[[word[:5] for word in sentence]] for text in texts for sentence in text]
+    assert rows(read) == [[[word[:5] for word in sentence] for sentence in text] for text in texts if text]
 
 
 def test_sentence_ids_name_the_document_and_the_text():

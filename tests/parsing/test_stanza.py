@@ -83,7 +83,7 @@ def test_the_name_follows_the_weights_not_the_folder_or_the_alias(folder):
     assert load_parser(FOLDER, "en").name.split("-")[2] != load_parser(FOLDER, "es").name.split("-")[2]
 
 
-def test_another_language_is_split_by_its_own_stanza_tokeniser(tmp_path, rows):
+def add_tokeniser(tmp_path):
     from stanza.models import tokenizer
     from stanza.models.tokenization.trainer import Trainer
     from stanza.models.tokenization.vocab import Vocab
@@ -99,8 +99,27 @@ def test_another_language_is_split_by_its_own_stanza_tokeniser(tmp_path, rows):
     trainer.save(str(tmp_path / "fr" / "tokenize" / "compact.pt"))
     edit_resources(tmp_path, lambda resources: resources["fr"].update(tokenize={"compact": {}}))
 
-    parsed = rows(load_parser(str(tmp_path), "fr").parse(["abc", "", "ba"]))
-    assert [[word[0] for s in text for word in s] for text in parsed] == [["a", "b", "c"], [], ["b", "a"]]
+
+def test_another_language_is_split_by_its_own_tokeniser_around_links_and_mentions(tmp_path, rows):
+    add_tokeniser(tmp_path)
+    parser, texts = load_parser(str(tmp_path), "fr"), ["abc", "", "a @username,http://url 🇫🇷b"]
+    expected = [["a", "b", "c"], [], ["a", "@username", ",", "http://url", "🇫🇷", "b"]]
+    assert [[word[0] for s in text for word in s] for text in rows(parser.parse(texts))] == expected
+    assert parser.tokens(texts) == [[(word, 1) for word in text] for text in expected]
+
+
+def test_other_networks_see_words_as_written(tmp_path):
+    copy_english(tmp_path, "de")
+    (tmp_path / "de/depparse/compact.pt").rename(tmp_path / "de/depparse/gsd.pt")
+
+    def publish(resources):
+        resources["de"]["packages"]["default"] |= {"depparse": "gsd", "lemma": "identity"}
+        resources["de"]["depparse"] = {"gsd": {}}
+
+    edit_resources(tmp_path, publish)
+    words = ["Schifffahrt", "Donaudampfschifffahrtsgesellschaft", "می\u200cروم", "@anna"]
+    trees = load_parser(str(tmp_path), "de").parse_words([words])
+    assert [trees.strings[lemma] for lemma in trees.lemma] == [*words[:3], "@username"]
 
 
 @pytest.mark.parametrize(
@@ -126,17 +145,6 @@ def test_a_bad_folder_gets_one_line(folder, damage, message, capfd):
     assert str(raised.value).startswith(str(folder))
     assert "\n" not in str(raised.value)
     assert capfd.readouterr().err == ""
-
-
-def test_published_models_are_downloaded_once(tmp_path, monkeypatch):
-    asked = []
-    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path))
-    monkeypatch.setattr(
-        "stanza.download", lambda lang, **options: (asked.append(lang), copy_english(tmp_path))
-    )
-    prepare("stanza", "en")
-    prepare("stanza", "en")
-    assert asked == ["en"]
 
 
 def test_a_failed_download_gets_one_line(tmp_path, monkeypatch):

@@ -69,3 +69,15 @@ def test_any_text(posts):
 @pytest.mark.parametrize("lang", ["it", "nl"])
 def test_pan15_authors(lang, corpora):
     assert {identify(author.posts) for author in read_authors([corpora / "pan15/train" / lang])} == {lang}
+
+
+@pytest.mark.parametrize(
+    ("lang", "post"),
+    [
+        ("zh-hans", "我们昨天整个晚上都在讨论这本新书的内容"),
+        ("zh-hant", "我們昨天整個晚上都在討論這本新書的內容"),
+        ("nb", "Jeg har ikke lest boken ennå, men jeg gleder meg veldig til å begynne på den"),
+    ],
+)
+def test_a_language_may_go_by_the_code_that_stanza_gives_it(lang, post):
+    assert keep_language([post, "We talked about the new book for the whole evening"], lang) == [post]

@@ -4,7 +4,15 @@ from hypothesis import strategies as st
 
 from synprofile.parsing.conllu import read_conllu
 from synprofile.text.normalise import LINK, MENTION, clean
-from synprofile.text.tokens import FACE, MAX_FORM, MAX_SENTENCE, parser_form, shown_lemma, tokenise
+from synprofile.text.tokens import (
+    FACE,
+    MAX_FORM,
+    MAX_SENTENCE,
+    count_words,
+    parser_form,
+    shown_lemma,
+    tokenise,
+)
 
 FAMILY = "👨\u200d👩\u200d👧"
 PIECES = [*"aeIl1#@./:;'-_)!? \n\t❤\ufe0f\u200d😀", FAMILY, "http://t.co/x", "n't", "dell", "darle", "gonna"]
@@ -123,3 +131,20 @@ def test_tokens_are_those_of_the_treebanks(corpora, name):
         found = {token.lower() for sentence in tokenise(text, name[:2]) for token in sentence}
         right, total = right + 2 * len(gold & found), total + len(gold) + len(found)
     assert right / total > 0.97
+
+
+@given(st.text(st.characters(max_codepoint=0xDFF) | st.sampled_from("😀한국。\u3000")))
+def test_words_are_counted_between_spaces(text):
+    assert count_words(text) == len(text.split())
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "我们 昨天 整个 晚上 都 在 讨论 iPhone 的 新 功能",
+        "私 は 昨日 新しい パソコン を 買い まし た",
+        "เมื่อวาน เรา คุย กัน เรื่อง หนังสือ เล่ม ใหม่",
+    ],
+)
+def test_words_are_estimated_where_there_are_no_spaces(words):
+    assert count_words(words.replace(" ", "") + "。") == pytest.approx(len(words.split()), rel=0.3)

@@ -12,4 +12,4 @@ def parse(**settings: Any) -> None:
     from synprofile.cli.shared.listing import print_listing
     from synprofile.reports.listings import conllu
 
-    print_listing(conllu, "", **settings)
+    print_listing(conllu, "", reparse=True, **settings)

@@ -26,7 +26,7 @@ def load_parser(source: str, lang: str, *, cache: bool = False, morphology: bool
     """The parser for a language, loaded once in each process.
 
     `source` is "bundled", "stanza" for Stanza's published models, or the path of a Stanza folder.
-    With `cache`, the trees of raw texts are kept on disk and used again.
+    With `cache`, the trees are kept on disk and used again.
     With `morphology`, the trees also have `feats` and `deprel`. All else in them is the same.
     """
     parser = _load(str(source), lang, morphology)

@@ -10,7 +10,7 @@ import os
 import re
 import tempfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -43,15 +43,24 @@ _OURS = re.compile(r"[0-9a-f]{40}\.(trees|\w+\.part)")
 
 
 class CachedParser:
-    """A parser that remembers the trees of raw texts."""
+    """A parser that remembers the trees that it has made."""
 
     def __init__(self, parser: Parser) -> None:
         self.name, self.morphology = parser.name, parser.morphology
         self._parser = parser
 
     def parse(self, texts: Sequence[str]) -> Trees:
+        return self._remembered(self._parser.parse, list(texts))
+
+    def tokens(self, texts: Sequence[str]) -> list[list[tuple[str, int]]]:
+        return self._parser.tokens(texts)
+
+    def parse_words(self, sentences: Sequence[Sequence[str]]) -> Trees:
+        return self._remembered(self._parser.parse_words, list(map(list, sentences)))
+
+    def _remembered(self, parse: Callable[[list], Trees], texts: list[str] | list[list[str]]) -> Trees:
         name = f"{self.name}+{self.morphology}" if self.morphology else self.name
-        identity = json.dumps([_FORMAT, name, list(texts)]).encode()
+        identity = json.dumps([_FORMAT, name, texts]).encode()
         key = hashlib.sha256(identity).hexdigest()[:40]
         path = _entries_folder() / key[:2] / f"{key}.trees"
         with suppress(OSError, ValueError, TypeError, zlib.error):
@@ -59,13 +68,10 @@ class CachedParser:
             with suppress(OSError):
                 os.utime(path)
             return trees
-        trees = self._parser.parse(texts)
+        trees = parse(texts)
         with suppress(OSError):  # A full or read-only disk costs time, not results.
             _store(path, _encode(trees))
         return trees
-
-    def parse_words(self, sentences: Sequence[Sequence[str]]) -> Trees:
-        return self._parser.parse_words(sentences)
 
 
 def cache_folder() -> Path:

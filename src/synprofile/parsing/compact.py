@@ -54,6 +54,9 @@ class CompactParser:
         split = [tokens.tokenise(text, self.lang) for text in texts]
         return self._trees(list(chain.from_iterable(split)), [len(text) for text in split])
 
+    def tokens(self, texts: Sequence[str]) -> list[list[tuple[str, int]]]:
+        return [tokens.surface_tokens(text, self.lang) for text in texts]
+
     def parse_words(self, sentences: Sequence[Sequence[str]]) -> Trees:
         return self._trees([s for s in sentences if s], [1 if s else 0 for s in sentences])
 

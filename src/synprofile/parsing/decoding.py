@@ -5,7 +5,7 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
-from synprofile.parsing.trees import offsets
+from synprofile.parsing.trees import in_cycles, offsets
 
 
 def best_heads(batches: list[tuple[NDArray[np.float32], NDArray[np.int32]]]) -> NDArray[np.int32]:
@@ -38,12 +38,8 @@ def best_heads(batches: list[tuple[NDArray[np.float32], NDArray[np.int32]]]) -> 
 
 def _not_trees(heads: NDArray[np.int32], starts: NDArray[np.int64]) -> NDArray[np.intp]:
     """The sentences that have a cycle, or not exactly one root."""
-    sizes, top = np.diff(starts), len(heads)
-    ancestor = np.append(np.where(heads > 0, np.repeat(starts[:-1], sizes) + heads - 1, top), top)
-    for _ in range(int(sizes.max()).bit_length()):
-        ancestor = ancestor[ancestor]
     roots = np.add.reduceat(heads == 0, starts[:-1], dtype=np.int32)
-    return np.flatnonzero((roots != 1) | np.logical_or.reduceat(ancestor[:-1] != top, starts[:-1]))
+    return np.flatnonzero((roots != 1) | np.logical_or.reduceat(in_cycles(heads, starts), starts[:-1]))
 
 
 class _Arborescence:

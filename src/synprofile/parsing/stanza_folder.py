@@ -3,15 +3,18 @@
 import hashlib
 import json
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from synprofile.errors import ModelError, SynprofileError
+from synprofile.errors import ModelError, SynprofileError, UnsupportedLanguage
 from synprofile.lang import LANGUAGES
 
 _ANALYSERS = ("pos", "lemma", "depparse")
 _TOKENISERS = ("tokenize", "mwt")
+_STANZA_CODES = {"zh": "zh-hans", "zh-cn": "zh-hans", "zh-tw": "zh-hant", "no": "nb", "ku": "kmr"}
+BUNDLED_PACKAGE = "compact"
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class StanzaModels:
     files: tuple[Path, ...]
     processors: tuple[str, ...]
     """Those that are needed. Stanza's tokeniser is one only for languages that ours has no rules for."""
+    plain_forms: bool
+    """Whether the networks learnt from `parser_form`, as the bundled ones did, or from words as written."""
 
     def digest(self) -> str:
         """Identifies the weights, wherever the folder is."""
@@ -39,10 +44,14 @@ def find_models(folder: Path | None, lang: str) -> StanzaModels:
     if folder is not None:
         return _models_in(folder, lang)
     folder = _published_folder()
-    try:
+    with suppress(SynprofileError):
         return _models_in(folder, lang)
-    except SynprofileError:
-        _download(folder, lang)
+    # The parser comes first, with the list of all models. For a language without one, nothing is fetched.
+    _download(folder, lang, ["depparse"])
+    with suppress(ModelError):
+        return _models_in(folder, lang)
+    _, files = _listed(folder, lang)
+    _download(folder, lang, [processor for processor, paths in files.items() if paths])
     return _models_in(folder, lang)
 
 
@@ -62,46 +71,54 @@ def _published_folder() -> Path:
     return Path(DEFAULT_MODEL_DIR)
 
 
-def _download(folder: Path, lang: str) -> None:
+def _download(folder: Path, lang: str, processors: list[str]) -> None:
     import stanza
 
-    processors = ("tokenize", *_ANALYSERS)  # Stanza adds mwt where the language has it.
+    code = _STANZA_CODES.get(lang, lang)
     try:
         stanza.download(
-            lang, model_dir=str(folder), processors=",".join(processors), package=None, logging_level="ERROR"
+            code, model_dir=str(folder), processors=",".join(processors), package=None, logging_level="ERROR"
         )
     except Exception as error:  # Its errors come from several libraries and share no class.
-        raise ModelError(
+        with suppress(ModelError):
+            _listed(folder, lang)  # Says so if the cause is the language.
+        raise SynprofileError(
             f"{folder}: cannot download Stanza's models for {lang!r}: {first_line(error)}"
         ) from error
 
 
 def _models_in(folder: Path, lang: str) -> StanzaModels:
+    code, listed = _listed(folder, lang)
+    files = tuple(dict.fromkeys(path for paths in listed.values() for path in paths))
+    for path in files:
+        if not (path.is_file() and os.access(path, os.R_OK)):
+            raise ModelError(f"{path}: this model is missing or unreadable; download the models again")
+    plain_forms = [path.stem for path in listed["depparse"]] == [BUNDLED_PACKAGE]
+    return StanzaModels(folder, code, files, tuple(listed), plain_forms)
+
+
+def _listed(folder: Path, lang: str) -> tuple[str, dict[str, list[Path]]]:
+    """The language's code in the folder, and the files of each processor that it needs."""
     listing = folder / "resources.json"
     if not listing.is_file():
         cause = "not a Stanza folder: it has no resources.json" if folder.is_dir() else "no such folder"
         raise ModelError(f"{folder}: {cause}; a parser is bundled, stanza or a Stanza folder")
     try:
         resources = json.loads(listing.read_bytes())
-        if lang not in resources:
-            raise SynprofileError(f"{listing}: no models for the language {lang!r}")
-        lang = resources[lang].get("alias", lang)
-        if "packages" not in resources[lang]:
+        code = lang if lang in resources else _STANZA_CODES.get(lang, lang)
+        if code not in resources:
+            raise UnsupportedLanguage(f"{listing}: no models for the language {lang!r}")
+        code = resources[code].get("alias", code)
+        entry = resources[code]
+        if "packages" not in entry and "depparse" in entry:
             raise ModelError(f"{listing}: written by an outdated Stanza; download the models again")
-        package = resources[lang]["packages"]["default"]
+        package = entry.get("packages", {}).get("default", {})
         if missing := [processor for processor in _ANALYSERS if processor not in package]:
-            raise SynprofileError(f"{listing}: the language {lang!r} has no {missing[0]} model")
-        tokenisers = (
-            [] if lang in LANGUAGES else [p for p in _TOKENISERS if p in package and p in resources[lang]]
-        )
-        processors = (*tokenisers, *_ANALYSERS)
-        files = [path for p in processors for path in _files(folder / lang, resources[lang], p, package[p])]
+            raise UnsupportedLanguage(f"{listing}: the language {lang!r} has no {missing[-1]} model")
+        tokenisers = [] if code in LANGUAGES else [p for p in _TOKENISERS if p in package and p in entry]
+        return code, {p: _files(folder / code, entry, p, package[p]) for p in (*tokenisers, *_ANALYSERS)}
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise ModelError(f"{listing}: damaged: {first_line(error)}") from error
-    for path in files:
-        if not (path.is_file() and os.access(path, os.R_OK)):
-            raise ModelError(f"{path}: this model is missing or unreadable; download the models again")
-    return StanzaModels(folder, lang, tuple(dict.fromkeys(files)), processors)
 
 
 def _files(folder: Path, resources: dict[str, Any], processor: str, package: str) -> list[Path]:

@@ -1,9 +1,11 @@
 """Any Stanza models, through stanza.Pipeline, with all of a call's texts batched together."""
 
 import logging
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import Any
 
 import stanza
@@ -21,10 +23,16 @@ from synprofile.parsing.trees import (
     tag_index,
 )
 from synprofile.text import tokens
-from synprofile.text.normalise import clean
+from synprofile.text.normalise import EMOJI_PATTERN, LINK_PATTERN, MENTION_PATTERN, clean, mask
 
 _WORDS_AT_ONCE = 20_000
 """Stanza makes several objects a word, so larger calls go to it in parts."""
+_LONGEST_WORD = 200
+"""The most characters of a word that a network sees. A batch is padded to its longest word."""
+_WHOLE = re.compile(f"{LINK_PATTERN}|{MENTION_PATTERN}|{EMOJI_PATTERN}")
+
+_Sentence = list[tuple[str, list[str]]]
+"""Each token, and its words."""
 
 
 class StanzaParser:
@@ -33,29 +41,33 @@ class StanzaParser:
     def __init__(self, models: StanzaModels, morphology: bool = False) -> None:
         self.lang = models.lang
         self.morphology = "stanza" if morphology else None
-        self.name = f"stanza-{models.lang}-{models.digest()[:12]}-t{tokens.VERSION}"
+        self._plain_forms = models.plain_forms
         analysers = [p for p in models.processors if p not in ("tokenize", "mwt")]
         tokenisers = [p for p in models.processors if p not in analysers]
         self.pipeline = _pipeline(models, ["tokenize", *analysers], tokenize_pretokenized=True)
-        self._tokeniser = _pipeline(models, tokenisers) if tokenisers else None
+        self._tokeniser: Any = _pipeline(models, tokenisers) if tokenisers else None
+        written = "" if self._plain_forms and not tokenisers else "-written"
+        self.name = f"stanza-{models.lang}-{models.digest()[:12]}-t{tokens.VERSION}{written}"
 
     def parse(self, texts: Sequence[str]) -> Trees:
-        return self._trees(self._tokenise(texts))
+        if self._tokeniser is None:
+            return self._trees([tokens.tokenise(text, self.lang) for text in texts])
+        split = [[[w for _, words in s for w in words] for s in text] for text in self._tokenise(texts)]
+        return self._trees([[part for words in text for part in tokens.bounded(words)] for text in split])
+
+    def tokens(self, texts: Sequence[str]) -> list[list[tuple[str, int]]]:
+        if self._tokeniser is None:
+            return [tokens.surface_tokens(text, self.lang) for text in texts]
+        return [[(token, len(words)) for s in text for token, words in s] for text in self._tokenise(texts)]
 
     def parse_words(self, sentences: Sequence[Sequence[str]]) -> Trees:
         return self._trees([[sentence] if sentence else [] for sentence in sentences])
 
-    def _tokenise(self, texts: Sequence[str]) -> Sequence[Sequence[Sequence[str]]]:
-        if self._tokeniser is None:
-            return [tokens.tokenise(text, self.lang) for text in texts]
+    def _tokenise(self, texts: Sequence[str]) -> list[list[_Sentence]]:
         cleaned = [clean(text) for text in texts]
-        documents = iter(self._tokeniser([stanza.Document([], text=text) for text in cleaned if text]))
-        return [
-            [part for s in next(documents).sentences for part in tokens.bounded([w.text for w in s.words])]
-            if text
-            else []
-            for text in cleaned
-        ]
+        with _quiet():
+            documents = iter(self._tokeniser([stanza.Document([], text=text) for text in cleaned if text]))
+        return [_sentences(text, next(documents)) if text else [] for text in cleaned]
 
     def _trees(self, texts: Sequence[Sequence[Sequence[str]]]) -> Trees:
         parsed = self._parse([sentence for text in texts for sentence in text])
@@ -64,9 +76,43 @@ class StanzaParser:
     def _parse(self, sentences: list[Sequence[str]]) -> Iterator[list[Word]]:
         for part in _parts(sentences):
             with _quiet():
-                document = self.pipeline([[tokens.parser_form(token) for token in words] for words in part])
+                document = self.pipeline([list(map(self._form, words)) for words in part])
             for words, sentence in zip(part, document.sentences, strict=True):
-                yield [_word(token, word) for token, word in zip(words, sentence.words, strict=True)]
+                yield [self._word(token, word) for token, word in zip(words, sentence.words, strict=True)]
+
+    def _form(self, token: str) -> str:
+        return tokens.parser_form(token) if self._plain_forms else mask(token)[:_LONGEST_WORD]
+
+    def _word(self, token: str, word: Any) -> Word:
+        tag, relation = tag_index(word.upos or ""), relation_index(word.deprel or "")
+        subtype = full_relation(word.deprel or "").partition(":")[2]
+        if relation is None or word.head == 0 or RELATIONS[relation] == "root":
+            relation, subtype = RELATIONS.index("dep" if word.head else "root"), ""
+        lemma = word.lemma or word.text
+        lemma = tokens.shown_lemma(token, word.text, lemma) if self._plain_forms else lemma
+        tag = TAGS.index("X") if tag is None else tag
+        return Word(token, lemma, tag, word.head, relation, word.feats or "_", subtype)
+
+
+def _sentences(text: str, document: Any) -> list[_Sentence]:
+    """Stanza's tokens, cut anew so that each link, mention and emoji is one, and no sentence ends in it."""
+    multiword = {
+        (token.start_char, token.text): [word.text for word in token.words]
+        for token in document.iter_tokens()
+        if len(token.words) > 1
+    }
+    firsts = {sentence.tokens[0].start_char for sentence in document.sentences}
+    cuts = {0, len(text), *(token.start_char for token in document.iter_tokens())}
+    for match in _WHOLE.finditer(text):
+        cuts.difference_update(range(*match.span()))
+        cuts.update(match.span())
+    sentences: list[_Sentence] = []
+    for start, stop in pairwise(sorted(cuts)):
+        if token := " ".join(text[start:stop].split()):
+            if start in firsts or not sentences:
+                sentences.append([])
+            sentences[-1].append((token, multiword.get((start, token), [token])))
+    return sentences
 
 
 def _parts(sentences: list[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
@@ -76,16 +122,6 @@ def _parts(sentences: list[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
         if words >= _WORDS_AT_ONCE or stop == len(sentences):
             yield sentences[start:stop]
             start, words = stop, 0
-
-
-def _word(token: str, word: Any) -> Word:
-    tag, relation = tag_index(word.upos or ""), relation_index(word.deprel or "")
-    subtype = full_relation(word.deprel or "").partition(":")[2]
-    if relation is None or word.head == 0 or RELATIONS[relation] == "root":
-        relation, subtype = RELATIONS.index("dep" if word.head else "root"), ""
-    lemma = tokens.shown_lemma(token, word.text, word.lemma or word.text)
-    tag = TAGS.index("X") if tag is None else tag
-    return Word(token, lemma, tag, word.head, relation, word.feats or "_", subtype)
 
 
 def _pipeline(models: StanzaModels, processors: list[str], **options: bool) -> Any:

@@ -124,6 +124,17 @@ def gather(
     return np.arange(packed[-1]) + np.repeat(spans[chosen] - packed[:-1], sizes), packed
 
 
+def in_cycles(heads: NDArray[np.int32], starts: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Which words are their own ancestors. `starts` are the sentences' offsets."""
+    sizes, top = np.diff(starts), len(heads)
+    ancestor = np.append(np.where(heads > 0, np.repeat(starts[:-1], sizes) + heads - 1, top), top)
+    for _ in range(int(sizes.max(initial=0)).bit_length()):
+        ancestor = ancestor[ancestor]  # Twice as far up. In the end, only the top and cycles are reached.
+    reached = np.zeros(top + 1, bool)
+    reached[ancestor] = True
+    return reached[:top]
+
+
 class Word(NamedTuple):
     """One row of a tree, for sources that give their words one at a time."""
 
@@ -183,6 +194,9 @@ class Parser(Protocol):
 
     def parse(self, texts: Sequence[str]) -> Trees:
         """Trees with one text for each of `texts`."""
+
+    def tokens(self, texts: Sequence[str]) -> list[list[tuple[str, int]]]:
+        """Each cleaned text's tokens, with the number of words that `parse` makes of each: `("del", 2)`."""
 
     def parse_words(self, sentences: Sequence[Sequence[str]]) -> Trees:
         """Trees for sentences that are already split into words, with one text for each."""

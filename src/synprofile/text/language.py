@@ -25,6 +25,16 @@ FOREIGN_PROBABILITY = 0.6
 OWN_PROBABILITY = 0.1
 """...and the author's is less likely than this."""
 
+_TAKEN_FOR = {
+    "zh": ("zh", "wuu", "yue"),
+    "lzh": ("zh", "wuu", "yue"),
+    "nb": ("no", "nn"),
+    "nn": ("nn", "no"),
+    "fo": ("is", "nn", "no"),
+    "grc": ("el",),
+    "kmr": ("ku",),
+}
+"""The model's labels for languages that Stanza names otherwise, or that the model can't tell from others."""
 _NOT_WORDS = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)\S+|[@#]\w+|[\d_\U0001f000-\U0001faff]+")
 _ELONGATION = re.compile(r"(..?)\1\1+")
 
@@ -33,6 +43,7 @@ def identify(posts: Sequence[str]) -> str | None:
     """The ISO 639-1 code of the language that most of the text is in, or None when there is no telling.
 
     Posts vote by length and probability. A repeated post votes once, and their order doesn't matter.
+    Chinese in traditional characters is `zh-hant`, since it has parsers of its own.
     """
     texts = sorted({_words(post) for post in heapq.nsmallest(SAMPLE, set(posts), key=_rank)} - {""})
     votes: defaultdict[str, float] = defaultdict(float)
@@ -42,19 +53,29 @@ def identify(posts: Sequence[str]) -> str | None:
     best = max(votes, key=votes.__getitem__, default=None)
     if best is None or votes[best] < max(MIN_EVIDENCE, MIN_SHARE * sum(map(_size, texts))):
         return None
-    return best
+    return "zh-hant" if best == "zh" and _is_traditional("".join(texts)) else best
 
 
 def keep_language(posts: Sequence[str], lang: str) -> list[str]:
     """The posts without those that are clearly in another language."""
-    return [post for post in posts if not _is_foreign(_words(post), lang)]
+    code = lang.partition("-")[0]
+    labels = _TAKEN_FOR.get(code, (code,))
+    return [post for post in posts if not _is_foreign(_words(post), labels)]
 
 
-def _is_foreign(text: str, lang: str) -> bool:
+def _is_traditional(chinese: str) -> bool:
+    """Whether more of the characters are in Taiwan's character set than in that of the mainland."""
+    return chinese.encode("big5", "replace").count(b"?") < chinese.encode("gb2312", "replace").count(b"?")
+
+
+def _is_foreign(text: str, labels: Sequence[str]) -> bool:
     if _size(text) < MIN_FOREIGN:
         return False
     probabilities = _probabilities(text)
-    return lang not in probabilities and max(probabilities.values(), default=0) >= FOREIGN_PROBABILITY
+    return (
+        probabilities.keys().isdisjoint(labels)
+        and max(probabilities.values(), default=0) >= FOREIGN_PROBABILITY
+    )
 
 
 def _rank(post: str) -> tuple[int, str]:

@@ -1,5 +1,6 @@
 """Sentences of syntactic words from raw tweets, and the forms of those words that parsers see."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -36,6 +37,15 @@ _ELONGATION = re.compile(r"(\D)\1{2,}")
 _RUN_OF_MARKS = re.compile(r"[?？︖﹖⁇!！︕﹗‼]{2,}")
 _ANONYMISED_LINK = re.compile(r"URL\d+")
 _MEMO = 1 << 16
+_WORD_LENGTHS = {
+    "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af": 1.6,  # Han
+    "\u3041-\u3096\u309d\u309e": 1.7,  # Hiragana
+    "\u30a1-\u30fa\u30fc-\u30fe\uff66-\uff9f": 4.0,  # Katakana
+    "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff": 4.0,  # Thai, Lao, Burmese, Khmer
+    "\u0f0b\u0f0c\u0f40-\u0fbc": 5.0,  # Tibetan
+}
+"""Rough characters a word, in the scripts that put no spaces between words."""
+_UNSPACED = re.compile(f"[{''.join(_WORD_LENGTHS)}]")
 
 
 def tokenise(text: str, lang: str) -> list[list[str]]:
@@ -63,6 +73,26 @@ def tokenise(text: str, lang: str) -> list[list[str]]:
     if words:
         sentences.append(words)
     return [part for sentence in sentences for part in bounded(sentence)]
+
+
+def surface_tokens(text: str, lang: str) -> list[tuple[str, int]]:
+    """The tokens of the cleaned text, each with the number of words that `tokenise` makes of it."""
+    surface = _tokeniser(lang).surface
+    return [token for chunk in clean(text).split() for token in surface(chunk)]
+
+
+def count_words(text: str) -> int:
+    """The words between spaces, or an estimate for scripts that are written without spaces.
+
+    There, the script's characters are divided by its usual word length, and other words are added.
+    """
+    if text.isascii() or not _UNSPACED.search(text):
+        return len(text.split())
+    words = 0.0
+    for letters, word_length in _WORD_LENGTHS.items():
+        text, characters = re.subn(f"[{letters}]", " ", text)
+        words += characters / word_length
+    return math.ceil(words) + sum(any(map(str.isalnum, chunk)) for chunk in text.split())
 
 
 @lru_cache(_MEMO)
@@ -121,6 +151,7 @@ class _Tokeniser:
     def __init__(self, spelling: Language) -> None:
         self.spelling = spelling
         self.split = lru_cache(_MEMO)(self._split)
+        self.surface = lru_cache(_MEMO)(self._surface)
         self._clitics = [re.compile(pattern, re.IGNORECASE) for pattern in spelling.clitics]
         self._whole = re.compile(spelling.whole)
         abbreviations = "|".join(sorted(spelling.abbreviations)) or "(?!)"
@@ -137,17 +168,23 @@ class _Tokeniser:
         )
 
     def _split(self, chunk: str) -> tuple[str, ...]:
+        return tuple([word for _, words in self._tokens(chunk) for word in words])
+
+    def _surface(self, chunk: str) -> list[tuple[str, int]]:
+        return [(token, len(words)) for token, words in self._tokens(chunk)]
+
+    def _tokens(self, chunk: str) -> list[tuple[str, tuple[str, ...]]]:
+        """Each token, and its words."""
         if chunk.isalpha() and chunk.isascii():
-            return self._words(chunk)
-        tokens: list[str] = []
+            return [(chunk, self._words(chunk))]
+        tokens: list[tuple[str, tuple[str, ...]]] = []
         for match in self._token.finditer(chunk):
             token = match.group()
-            if match.lastgroup != "word" and not (token[0].isalpha() and token[-1] == "'"):
-                tokens.append(token)
-                continue
-            for part in self._parts(token):
-                tokens.extend(self._words(part))
-        return tuple(tokens)
+            if match.lastgroup == "word" or (token[0].isalpha() and token[-1] == "'"):
+                tokens += [(part, self._words(part)) for part in self._parts(token)]
+            else:
+                tokens.append((token, (token,)))
+        return tokens
 
     def _parts(self, token: str) -> list[str]:
         """The token cut at hyphens and elisions."""

@@ -1,5 +1,6 @@
 """What `parse` and `ngrams` share: printing some text for each author."""
 
+import io
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -24,14 +25,19 @@ def print_listing(
     text_column: str | None,
     author_column: str | None,
     parser: str | None,
+    reparse: bool = False,
     **settings: Any,
 ) -> None:
+    """With `reparse`, `write` also needs a parser for authors who came parsed."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(newline="\n")  # CoNLL-U allows no CRLF, also on Windows.
     resources, source, batch = Resources(**settings), parser_source(parser) or "bundled", Batch()
     authors, total = authors_of(
         options.required_paths(paths, more_paths), ReadOptions(text_column, author_column)
     )
     work = partial(write, lang=lang, parser=source, cache=resources.caches(False))
-    for text in batch.good(resources.each(work, with_downloads(authors, source, lang), "parsing", total)):
+    ready = with_downloads(authors, source, lang, reparse=reparse)
+    for text in batch.good(resources.each(work, ready, "parsing", total)):
         sys.stdout.writelines([header, text])
         header = ""
     batch.exit()
