@@ -1,20 +1,25 @@
 """Writing files so that they appear whole or not at all."""
 
 import os
+import re
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from synprofile.errors import SynprofileError
+
+_LOCK = ".synprofile-lock.part"
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once the block has ended well."""
     path = path.resolve()
-    aside = path.with_name(f".synprofile-{secrets.token_hex(6)}.part")
+    aside = _aside(path.parent)
     try:
         check_writable(path)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -44,6 +49,59 @@ def check_writable(path: Path) -> None:
         raise SynprofileError(f"{path}: can't write: {folder} is not a writable folder")
 
 
-def is_leftover(path: Path) -> bool:
-    """Whether a killed run left this file half-written."""
+def inert(text: str) -> str:
+    """The text without the control characters by which it could give orders to a terminal."""
+    return text if text.isprintable() else _CONTROL.sub("\ufffd", text)
+
+
+def is_own(path: Path) -> bool:
+    """Whether this is a lock, or something half-written."""
     return path.match(".synprofile-*.part")
+
+
+@contextmanager
+def claiming(folder: Path) -> Iterator[None]:
+    """Keep other runs out of the folder, and clear what a killed one has left."""
+    from filelock import FileLock, Timeout
+
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / _LOCK)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise SynprofileError(f"{folder}: another run is writing there; choose another folder") from None
+    try:
+        for path in folder.iterdir():
+            if is_own(path) and path.name != _LOCK:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        yield
+    finally:
+        with suppress(OSError):  # Windows can't delete an open file; there, the release does it.
+            (folder / _LOCK).unlink()
+        lock.release()
+        if is_new:
+            with suppress(OSError):
+                folder.rmdir()
+
+
+@contextmanager
+def superseding(folder: Path, earlier: Iterable[Path]) -> Iterator[Path]:
+    """A subfolder whose files take the place of `earlier`, if there are any once the block has ended well."""
+    waiting = _aside(folder)
+    waiting.mkdir()
+    try:
+        yield waiting
+        new = {folder / file.name: file for file in waiting.iterdir()}
+        # First, since `Ann.xml` and `ann.xml` are one file on some systems.
+        for file in earlier if new else ():
+            if file not in new:
+                file.unlink(missing_ok=True)
+        for place, file in new.items():
+            file.replace(place)
+    finally:
+        shutil.rmtree(waiting, ignore_errors=True)
+
+
+def _aside(folder: Path) -> Path:
+    return folder / f".synprofile-{secrets.token_hex(6)}.part"

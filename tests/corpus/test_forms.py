@@ -4,17 +4,20 @@ import csv
 import json
 import tempfile
 import zipfile
+from collections import Counter
 from html import escape
 from pathlib import Path
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from synprofile.corpus.author import Author
 from synprofile.corpus.posts import clean
+from synprofile.corpus.quotations import own_words
 from synprofile.corpus.sources import read_authors
+from synprofile.corpus.tally import Tally
 from synprofile.errors import Failure, SynprofileError
 
 FOREIGN = "somebody else wrote this"
@@ -230,16 +233,19 @@ def test_every_form_gives_the_same_author(form, tmp_path):
 @pytest.mark.parametrize(
     ("form", "left_out"),
     [
-        (x_archive_zip, {"files of likes, direct messages or deleted tweets": 3}),
-        (mastodon, {"direct messages": 1}),
+        (
+            x_archive_zip,
+            {"files of likes, direct messages or deleted tweets": 3, "long posts that were deleted": 1},
+        ),
+        (mastodon, {"direct messages": 1, "files of likes or bookmarks": 1}),
         (bluesky, {"posts without text": 1}),
-        (v2_pages, {"duplicates": 1}),
+        (v2_pages, {"duplicates": 1, "posts that are only referred to": 1}),
         (pan15, {}),
     ],
 )
 def test_what_is_left_out_is_counted(form, left_out, tmp_path):
-    [author] = read_authors([form(tmp_path, TWEETS)])
-    assert author.left_out == left_out
+    [author] = read_authors([form(tmp_path, TWEETS)], tally=(tally := Tally()))
+    assert tally.strays + Counter(author.left_out) == left_out
 
 
 PIECES = ["word", "é", "e\u0301", "😀", "@a", "&", "&amp;", "<", ">", '"', "'", ",", ";", "|", ":::", "]]>"]
@@ -254,7 +260,8 @@ tweet_lists = st.lists(
 @settings(max_examples=30)
 @given(tweet_lists)
 def test_any_tweets_are_the_same_in_every_form(tweets):
-    expected = [clean(text) for text in tweets]
+    assume(all(own_words(clean(text)) for text in tweets))
+    expected = [own_words(clean(text)) for text in tweets]
     for form in FORMS[:-1]:
         with tempfile.TemporaryDirectory() as folder:
             [author] = read_authors([form(Path(folder), tweets)])

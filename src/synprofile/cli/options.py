@@ -8,7 +8,15 @@ import click
 
 Decorator = Callable[[Any], Any]
 
-PATH = click.Path(path_type=Path)
+
+class _Path(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":  # An unset variable, which `Path` would take for this folder.
+            self.fail("the name is empty", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+PATH = _Path(path_type=Path)
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -60,16 +68,18 @@ parser = click.option(
     "--parser", metavar="bundled|stanza|DIR", help="`stanza` downloads Stanza's published models."
 )
 columns = together(
+    click.option("--text-column", metavar="NAME", help="The column that holds the posts, by name or number."),
     click.option(
-        "--text-column", metavar="NAME", help="The column that holds the posts, if that is ambiguous."
+        "--author-column",
+        metavar="NAME",
+        help="The column that says whose post it is, by name or number; or `sheet`, `row` or `none`.",
     ),
-    click.option("--author-column", metavar="NAME", help="The column that says whose post it is."),
 )
 keep = click.option(
     "--keep", metavar="COLUMN", multiple=True, help="Carry this column of each author into the results."
 )
 resources = together(
-    click.option("-j", "--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: all cores]"),
+    click.option("-j", "--jobs", type=int, help="Processes to use; -1 is all cores.  [default: all cores]"),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
     click.option(
         "--cache/--no-cache", default=None, help="Keep parses on disk.  [default: only train and evaluate]"

@@ -1,5 +1,6 @@
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from synprofile.cli import options
 @click.option("-m", "--model", type=options.PATH, help="A trained model.  [default: the bundled ones]")
 @click.option("-o", "--output", type=options.PATH, metavar="DIR", help="Write PAN XML here.")
 @click.option("--overwrite", is_flag=True, help="Replace the predictions that DIR holds.")
+@click.option("--pan18", is_flag=True, help="Add PAN18's attributes.  [default: for files in en/text/]")
 @click.option(
     "--report", type=options.PATH, metavar="FILE.html", help="Write a page that explains the profiles."
 )
@@ -25,6 +27,7 @@ def profile(
     model: Path | None,
     output: Path | None,
     overwrite: bool,
+    pan18: bool,
     report: Path | None,
     style: str | None,
     lang: str | None,
@@ -35,7 +38,12 @@ def profile(
 ) -> None:
     """Estimate each author's labels from their posts."""
     from synprofile.cli.shared.results import Batch, log, show
+    from synprofile.corpus.author import Author
+    from synprofile.corpus.formats.pan import is_pan18
     from synprofile.corpus.options import ReadOptions
+    from synprofile.corpus.python import Counted, authors_of
+    from synprofile.corpus.tally import Tally, counts
+    from synprofile.errors import Failure
     from synprofile.output import check_writable, write_text
     from synprofile.profiling.model import Profile
     from synprofile.profiling.profiler import Profiler
@@ -51,26 +59,36 @@ def profile(
         if output and output.resolve() in report.resolve().parents:
             raise click.UsageError("the folder of -o holds predictions alone; put the report elsewhere")
     profiler = Profiler.load(model, **settings)
-    folder = output and PredictionFolder(output, overwrite)
-    batch, kept = Batch(), []
+    batch, kept, tally, of_pan18 = Batch(), [], Tally(), set()
     used: Counter[str] = Counter()
-    left_out: Counter[str] = Counter()
+    late: Counter[str] = Counter()  # What is left out after reading, such as posts in another language.
+    reading = ReadOptions(text_column, author_column, keep)
+    read, total = authors_of(sources, reading, tally)
 
-    def profiles() -> Iterator[Profile]:
-        reading = ReadOptions(text_column, author_column, keep)
-        for result in batch.good(profiler.profiles(sources, lang, reading, explain=report is not None)):
+    def authors() -> Iterator[Author | Failure]:
+        for author in read:
+            if output and isinstance(author, Author) and is_pan18(Path(author.source)):
+                of_pan18.add(author.id)
+            yield author
+
+    def profiles(folder: PredictionFolder | None) -> Iterator[Profile]:
+        results = profiler.profiles(Counted(authors(), total), lang, reading, explain=report is not None)
+        for result in batch.good(results):
             if folder:
-                folder.write(result)
+                folder.write(result, pan18 or result.id in of_pan18)
             if report:
                 kept.append(result)
             used.update(authors=1, posts=result.tweets)
-            left_out.update(result.left_out)
+            late.update(
+                {kind: count for kind, count in result.left_out.items() if kind not in tally.left_out}
+            )
             yield result
 
-    show(profiles(), style, profile_table, profile_record, profile_row)
-    if used:
-        rest = ", ".join(f"{kind}: {count:,}" for kind, count in left_out.items()) or "nothing"
-        log.info("profiled authors: %d, posts: %s; left out %s", used["authors"], f"{used['posts']:,}", rest)
+    with PredictionFolder(output, overwrite) if output else nullcontext() as folder:
+        show(profiles(folder), style, profile_table, profile_record, profile_row)
+    log.info("%s", tally.summary())
+    rest = f"; also left out {counts(late)}" if late else ""
+    log.info("profiled authors: %s, posts: %s%s", f"{used['authors']:,}", f"{used['posts']:,}", rest)
     if report and kept:
         from synprofile.reports.pages import profile_page
 

@@ -33,6 +33,8 @@ class Author:
     """The truth table's person column: authors that share it are the same person."""
     corpus: str = ""
     """The training corpus that the author came from."""
+    cut: int = 0
+    """How many of `posts` are only a beginning, as the source says."""
 
     def own_columns(self) -> dict[str, str]:
         """The author's one value in each kept column. A column whose cells are all empty is absent."""

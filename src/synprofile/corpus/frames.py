@@ -36,6 +36,15 @@ def cell(value: object) -> str:
     return "" if value is None else str(value).strip()
 
 
+def plain(value: Any) -> Any:
+    """With lists in the place of the arrays and tuples that pandas may hold in a cell."""
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if hasattr(value, "flat"):
+        return plain(value.tolist())
+    return [plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
 def frame_rows(frame: Any) -> Rows:
     """An index that has a name, or holds text, is a column. An unnamed one is called `index`."""
     names = frame.index.names

@@ -27,26 +27,41 @@ def read_author_element(path: Path) -> etree._Element:
 
 
 class _Text(HTMLParser):
-    def __init__(self) -> None:
+    def __init__(self, quotations: bool) -> None:
         super().__init__()
         self.parts: list[str] = []
+        self._quotations = quotations
+        self._hidden: list[str] = []
+        """The tag that opened a quotation, once for each time that it is open."""
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = dict(attrs)
-        if tag in ("br", "li"):
+        if self._hidden:
+            self._hidden += [tag] * (tag == self._hidden[0])
+        elif not self._quotations and (
+            tag == "blockquote" or "quote-inline" in (attributes.get("class") or "")
+        ):
+            self._hidden.append(tag)
+            self.parts.append("\n")
+        elif tag in ("br", "li"):
             self.parts.append("\n")
         elif tag in ("p", "div"):
             self.parts.append("\n\n")
         elif tag == "img" and "emoji" in (attributes.get("class") or "").lower():
             self.parts.append(attributes.get("alt") or "")
 
+    def handle_endtag(self, tag: str) -> None:
+        if tag in self._hidden:
+            self._hidden.pop()
+
     def handle_data(self, data: str) -> None:
-        self.parts.append(data)
+        if not self._hidden:
+            self.parts.append(data)
 
 
-def html_text(markup: str) -> str:
+def html_text(markup: str, quotations: bool = True) -> str:
     """The text that a browser shows, with the emoji that Twitter drew as images."""
-    parser = _Text()
+    parser = _Text(quotations)
     parser.feed(markup.replace("<![", "&lt;!["))  # HTMLParser asserts on an unknown marked section.
     parser.close()
     return "".join(parser.parts)

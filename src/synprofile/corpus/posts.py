@@ -4,38 +4,56 @@ import html
 import html.entities
 import re
 import unicodedata
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+import msgspec
 
 from synprofile.corpus.author import Author
+from synprofile.corpus.escapes import unescape
 from synprofile.corpus.files import InputError
+from synprofile.corpus.quotations import is_notice, own_words
 
 MAX_POSTS = 1_000_000
 """An author."""
 MAX_CHARACTERS = 100_000
 """A post. The longest that X allows has 25,000."""
 
-OWN = "posts"
+OWN = ""
 REPOST = "reposts"
 LIKE = "likes"
 MESSAGE = "direct messages"
+NOTICE = "platform notices"
+ACTIVITY = "other activities"
+QUOTATION = "quotations"
+NAME = "names"
+"""A record that only says what an account is called."""
 
 _ESCAPED_AMPERSAND = re.compile(r"&(?:amp;)+")
 _ESCAPE = re.compile(r"&(?:#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|(\w+;))")
 _NO_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
-_NO = {"", "0", "0.0", "f", "n", "no", "nee", "false", "falso", "onwaar", "falsch", "faux", "-", "[]"}
-_NO |= {"na", "n/a", "nan", "none", "null", "<na>"}
+_MOMENT = re.compile(r"[0-9][:.][0-9]{2}|[0-9]{9}")
+"""A time that says more than the day."""
 
 
-class Post(NamedTuple):
+class Post(msgspec.Struct, array_like=True, gc=False):
     text: str
     kind: str = OWN
-    """OWN, REPOST, or the name under which it is counted as left out."""
-    author: str = ""
-    """Empty where the file doesn't say."""
+    """OWN, REPOST, NAME, or the name under which it is counted as left out."""
     id: str = ""
-    """The platform's id, by which a post that was collected twice is known."""
+    """The platform's id, by which a post that was collected twice is known. Edits have the original's."""
+    time: str = ""
+    version: str = ""
+    """Only where the post may be an edit: a time or number that is greater for a later one."""
+    cut: bool = False
+    """Whether the source says that this is only the beginning of the text."""
+    trimmed: bool = False
+    """Whether the reader has taken a quotation out."""
     cells: tuple[str, ...] = ()
+    """One for each column that is kept."""
+    place: int = 0
+    """Its number among all the posts that were read."""
 
 
 def clean(text: str) -> str:
@@ -43,7 +61,8 @@ def clean(text: str) -> str:
     if "&" in text:
         # Exports escape none, once or twice, so all layers go.
         text = _ESCAPE.sub(_unescape, _ESCAPED_AMPERSAND.sub("&", text))
-    text = _NO_TEXT.sub("", text).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    if not text.isprintable():
+        text = _NO_TEXT.sub("", text).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     return unicodedata.normalize("NFC", text).strip()
 
 
@@ -52,36 +71,70 @@ def _unescape(match: re.Match[str]) -> str:
     return html.entities.html5.get(match[1], match[0]) if match[1] else html.unescape(match[0])
 
 
-def is_repost(text: str) -> bool:
-    return text.startswith("RT @")
+def check_count(count: int, id: str, source: object) -> None:
+    if count > MAX_POSTS:
+        raise InputError(source, f"{id} has more than the limit of {MAX_POSTS:,} posts; take a sample")
 
 
-def marks_repost(value: object) -> bool:
-    """Whether a field such as `retweet` or `retweeted_status_id` says yes, in any tool's spelling."""
-    return isinstance(value, dict) or str(value).lower() not in _NO
-
-
-def build_author(id: str, posts: Iterable[Post], source: object, keep: tuple[str, ...] = ()) -> Author:
-    author = Author(id, [], source=str(source), columns={name: [] for name in keep})
-    seen: set[tuple[str, str]] = set()
-    for count, post in enumerate(posts):
-        if count == MAX_POSTS:
-            raise InputError(source, f"{id} has more than the limit of {MAX_POSTS:,} posts; take a sample")
-        kind = post.kind
-        if post.id:
-            if (post.id, post.text) in seen:
-                kind = "duplicates"
-            seen.add((post.id, post.text))
-        if kind == OWN and len(post.text) > MAX_CHARACTERS:
-            kind = f"posts over {MAX_CHARACTERS:,} characters"
-        text = clean(post.text) if kind == OWN else ""
-        if kind == REPOST or is_repost(text):
-            author.reposts += 1
-        elif text:
-            author.posts.append(text)
-            for name, cell in zip(keep, post.cells, strict=True):
-                author.columns[name].append(cell)
+def build_author(id: str, posts: Iterable[Post], source: object, keep: Sequence[str] = ()) -> Author:
+    """The author with each post's own words, and a count of everything else."""
+    given = list(islice(posts, MAX_POSTS + 1))
+    check_count(len(given), id, source)
+    left_out: Counter[str] = Counter()
+    used, texts = [], []
+    for post in _once_each(given, left_out):
+        if post.kind != OWN:
+            left_out[post.kind] += 1
+        elif len(post.text) > MAX_CHARACTERS:
+            left_out[f"posts over {MAX_CHARACTERS:,} characters"] += 1
+        elif not (whole := clean(unescape(post.text.strip()))):
+            left_out[QUOTATION if post.trimmed else "posts without text"] += 1
+        elif is_notice(whole):
+            left_out[NOTICE] += 1
+        elif not (text := own_words(whole)):
+            left_out[REPOST] += 1
         else:
-            kind = "posts without text" if kind == OWN else kind
-            author.left_out[kind] = author.left_out.get(kind, 0) + 1
-    return author
+            used.append(post)
+            texts.append(text)
+            if post.trimmed or len(text) < len(whole):
+                left_out[QUOTATION] += 1
+    reposts = left_out.pop(REPOST, 0)
+    columns = {name: [post.cells[place] for post in used] for place, name in enumerate(keep)}
+    cut = sum(post.cut for post in used)
+    return Author(id, texts, reposts, source=str(source), left_out=dict(left_out), columns=columns, cut=cut)
+
+
+def _once_each(posts: list[Post], left_out: Counter[str]) -> list[Post]:
+    """The last and fullest version of each post.
+
+    An id alone doesn't make two records one post, as a column `id` may number each file's rows. Their text
+    must be the same too, or one must be cut short or marked as an edit. Without an id, the time serves.
+    """
+    kept: list[Post] = []
+    seen: set[tuple[str, str, str]] = set()
+    places: dict[str, int] = {}
+    for post in posts:
+        if post.id or post.time and post.text and _MOMENT.search(post.time):
+            key = (post.id or post.time, post.text, post.version)
+            if key in seen:
+                left_out["duplicates"] += 1
+                continue
+            seen.add(key)
+        if post.id and (place := places.setdefault(post.id, len(kept))) < len(kept):
+            other = kept[place]
+            same = post.text == other.text or _begins(post, other) or _begins(other, post)
+            if same or post.version != other.version:
+                left_out["duplicates" if same else "old versions of edited posts"] += 1
+                kept[place] = max(other, post, key=_merit)
+                continue
+        kept.append(post)
+    return kept
+
+
+def _begins(short: Post, long: Post) -> bool:
+    start, ellipsis, _ = short.text.rpartition("…")
+    return short.cut or bool(ellipsis and start) and long.text.startswith(start.rstrip())
+
+
+def _merit(post: Post) -> tuple[int, str, bool, int]:
+    return len(post.version), post.version, not post.cut, len(post.text)

@@ -1,14 +1,17 @@
 """A folder of PAN prediction files, from synprofile or any other system."""
 
 import math
+import re
 from pathlib import Path
 
 from synprofile.corpus.author import Labels
 from synprofile.corpus.files import InputError, entries, require
-from synprofile.corpus.formats.pan import language_code
+from synprofile.corpus.formats.pan import PAN18_GENDERS, language_code
 from synprofile.corpus.labels.values import AGE_GROUP, TRAITS, is_gap
 from synprofile.corpus.markup import read_author_element
 
+OWN_ATTRIBUTE = re.compile(r"\d|(id|lang|type|xmlns)?$")
+"""The names that a label's attribute can't have."""
 _GENRES = ("twitter", "blog", "blogs", "socialmedia", "review", "reviews", "not relevant")
 """Up to PAN16, `type` is the kind of text and no label."""
 
@@ -31,12 +34,21 @@ def read_predictions(folder: Path) -> dict[str, tuple[str, Labels]]:
         lang = language_code(attributes.pop("lang", "")) or ""
         if attributes.get("type", "").lower() in _GENRES:
             del attributes["type"]
+        attributes = {_label(name): value for name, value in attributes.items()}
+        for name in PAN18_GENDERS:
+            if not is_gap(gender := attributes.pop(name, "")):
+                attributes.setdefault("gender", gender)
         known = {name: value for name, value in attributes.items() if name in TRAITS or not is_gap(value)}
         predictions[id] = lang, {name: _value(name, value, path) for name, value in known.items()}
     if not predictions:
         raise InputError(folder, "holds no prediction files (ID.xml)")
     _find_numbers([labels for _, labels in predictions.values()])
     return predictions
+
+
+def _label(attribute: str) -> str:
+    """A label that would clash with PAN's own attributes, or with XML's rules, has `_` in front."""
+    return attribute[1:] if attribute.startswith("_") and OWN_ATTRIBUTE.match(attribute[1:]) else attribute
 
 
 def _value(name: str, value: str, path: Path) -> str | float:

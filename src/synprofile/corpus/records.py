@@ -2,9 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from itertools import chain
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from synprofile.corpus.files import InputError, open_text, read_text
 from synprofile.corpus.frames import cell
@@ -13,9 +17,17 @@ from synprofile.corpus.tables import Row, Table, column_name
 RECORD_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
+def _decode(text: str) -> Any:
+    """msgspec is the faster; `json` also takes NaN and half an emoji, which scripts write."""
+    try:
+        return msgspec.json.decode(text)
+    except ValueError:
+        return json.loads(text)
+
+
 def parse_json(text: str, source: object) -> Any:
     try:
-        return json.loads(text)
+        return _decode(text)
     except (ValueError, RecursionError) as error:
         raise InputError(source, f"malformed JSON: {error}") from None
 
@@ -32,7 +44,7 @@ def read_records(path: Path, broken_lines: list[int]) -> Iterator[Any]:
             return
         for number, line in chain([first, second], lines):
             try:
-                yield json.loads(line)
+                yield _decode(line.lstrip("\ufeff"))
             except (ValueError, RecursionError):
                 broken_lines.append(number)
 
@@ -74,3 +86,14 @@ def first_string(record: Any, *paths: str) -> str | None:
 
 def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def seconds_of(time: str) -> float | None:
+    """For `2023-05-01T10:00:00.000Z`, `Mon May 01 10:00:00 +0000 2023`, or seconds or less since 1970."""
+    try:
+        if time.replace(".", "").isdecimal() and (digits := len(time.partition(".")[0])) > 8:
+            return float(time) / 10 ** max(digits - 10, 0)
+        moment = datetime.fromisoformat(time) if time[:1].isdigit() else parsedate_to_datetime(time)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    except (ValueError, OverflowError):
+        return None

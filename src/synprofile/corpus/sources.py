@@ -1,132 +1,118 @@
-"""From the paths that a user gives to authors: finding the files, and choosing each one's reader."""
+"""From files, or a table in memory, to authors."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from contextlib import closing
 from pathlib import Path
+from typing import Any
 
-from synprofile.corpus import tables
+from synprofile.corpus.accounts import Accounts, file_owner
 from synprofile.corpus.author import Author
-from synprofile.corpus.files import InputError, entries, is_data, is_truth, require, suffix_of
-from synprofile.corpus.formats import archives
-from synprofile.corpus.formats.conllu import read_conllu
-from synprofile.corpus.formats.json_files import read_json
-from synprofile.corpus.formats.pan import read_pan
-from synprofile.corpus.formats.plain import read_text_file, read_text_folder
-from synprofile.corpus.formats.post_tables import read_post_table
+from synprofile.corpus.files import InputError, require
+from synprofile.corpus.finding import STDIN, Finder, Found, Packed, Part, Whole, authors_in
+from synprofile.corpus.formats.json_files import RecordReader
+from synprofile.corpus.formats.post_tables import typed_records
+from synprofile.corpus.frames import frame_rows
 from synprofile.corpus.names import fold
 from synprofile.corpus.options import DEFAULTS, ReadOptions
-from synprofile.errors import Failure, SynprofileError
+from synprofile.corpus.tally import BY_FILE, Tally, counts
+from synprofile.corpus.writers import Input, Record
+from synprofile.errors import Failure, SynprofileError, log
 
-__all__ = ["ReadOptions", "count_authors", "read_authors"]
+__all__ = ["ReadOptions", "count_authors", "read_authors", "read_frame", "read_records"]
 
-_ONE_AUTHOR: dict[str, Callable[[Path], Author]] = {
-    ".xml": read_pan,
-    ".txt": read_text_file,
-    ".conllu": read_conllu,
-    ".js": archives.read_script,
-}
-_ANY_AUTHORS: dict[str, Callable[[Path, ReadOptions], Iterable[Author | Failure]]] = {
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), read_json),
-    **dict.fromkeys(tables.SUFFIXES, read_post_table),
-    ".zip": lambda path, _: archives.read_zip(path),
-}
-_SUFFIXES = [*_ONE_AUTHOR, *_ANY_AUTHORS]
-_PAN19_SPLITS = ("truth-train.txt", "truth-dev.txt")
+Results = Iterator[Author | Failure]
 
 
-@dataclass(frozen=True)
-class _Source:
-    """A file or folder that was found, and is not yet read."""
+def read_authors(
+    paths: Sequence[Path], options: ReadOptions = DEFAULTS, tally: Tally | None = None
+) -> Results:
+    """The authors in these files and folders, and a Failure for each file that is bad.
 
-    read: Callable[[], Author | Iterable[Author | Failure]]
-    authors: int | None = 1
-    """None where only reading can tell."""
-
-
-def read_authors(paths: Sequence[Path], options: ReadOptions = DEFAULTS) -> Iterator[Author | Failure]:
-    """The authors in these files and folders, a file at a time, and a Failure for each file that is bad.
+    A file that is one whole author, as in PAN, is given as soon as it is read. The other authors follow the
+    last file, since any file may have posts of theirs. `tally` gets the counts of all that was read; without
+    one, they are logged unless each file was simply an author.
 
     Raises SynprofileError at once for a missing path, and on iteration when no author at all can be read.
     """
     if not paths:
         raise SynprofileError("no input: give a file or folder of posts")
     for path in paths:
-        require(path)
-    sources = (source for path in paths for source in _find(path, options))
-    return _some_author(_without_duplicates(result for source in sources for result in _read(source)))
+        if path != STDIN:
+            require(path)
+
+    def found(strays: Counter[str]) -> Iterator[Found]:
+        finder = Finder(options, strays)
+        return (item for path in paths for item in finder.find(path))
+
+    return _authors(found, options, tally)
 
 
-def count_authors(paths: Sequence[Path]) -> int | None:
-    """How many results `read_authors` should give, from file names alone; None if a file may hold many."""
-    total = 0
-    for source in (source for path in paths for source in _find(path, DEFAULTS)):
-        if source.authors is None:
+def read_frame(frame: Any, options: ReadOptions = DEFAULTS, tally: Tally | None = None) -> Results:
+    """As `read_authors`, for a DataFrame with a post a row."""
+    return _in_memory("the DataFrame", lambda file: typed_records(*frame_rows(frame), file), options, tally)
+
+
+def read_records(
+    records: Iterable[Any], options: ReadOptions = DEFAULTS, tally: Tally | None = None
+) -> Results:
+    """As `read_authors`, for JSON objects that have been parsed."""
+    return _in_memory("the records", lambda file: RecordReader(file).read(records), options, tally)
+
+
+def count_authors(paths: Sequence[Path], options: ReadOptions = DEFAULTS) -> int | None:
+    """How many results `read_authors` should give; None if only reading can tell."""
+    finder, total = Finder(options, Counter()), 0
+    for found in (found for path in paths for found in finder.find(path)):
+        if isinstance(found, Part | Packed) or isinstance(found, Whole) and not found.is_one_author:
             return None
-        total += source.authors
+        total += 1
     return total
 
 
-def _find(path: Path, options: ReadOptions) -> Iterator[_Source]:
-    if path.is_dir():
-        nothing = InputError(path, f"holds no file of posts ({', '.join(_SUFFIXES)})")
-        yield from list(_walk(path, options, ())) or [_refusal(nothing)]
-    elif is_data(path.name) and not is_truth(path):  # As in `profile corpus/*`.
-        yield _file(path, options)
+def _in_memory(
+    name: str, read: Callable[[Input], Iterable[Record]], options: ReadOptions, tally: Tally | None
+) -> Results:
+    return _authors(
+        lambda _: [Part(Input(name, options, file_owner(Path(), "author")), read)], options, tally
+    )
 
 
-def _walk(folder: Path, options: ReadOptions, above: tuple[Path, ...]) -> Iterator[_Source]:
-    if (place := folder.resolve()) in above:  # A link back up.
-        return
+def _authors(
+    find: Callable[[Counter[str]], Iterable[Found]], options: ReadOptions, given: Tally | None
+) -> Results:
+    tally = given or Tally()
+
+    def results() -> Results:
+        with closing(Accounts(tally, options.keep)) as accounts:
+            for found in find(tally.strays):
+                yield from _read(found, accounts, tally, options)
+            yield from accounts.authors()
+
+    for result in _some_author(_without_duplicates(results()), tally):
+        if isinstance(result, Author):
+            tally.count(result)
+        yield result
+    if given is None and +tally.strays:
+        log.warning("%s", tally.summary())
+    elif given is None and (tally.cut or list(tally.told_apart_by) != [BY_FILE]):
+        log.info("%s", tally.summary())
+
+
+def _read(found: Found, accounts: Accounts, tally: Tally, options: ReadOptions) -> Results:
     try:
-        paths = entries(folder)
-        data = entries(folder / "data") if (folder / "data").is_dir() else []
-    except InputError as error:
-        yield _refusal(error)
-        return
-    for home, inside in ((folder, paths), (folder / "data", data)):
-        if any(map(archives.is_tweet_script, inside)):
-            yield _Source(partial(archives.read_archive_folder, home))
-            return
-    names = {path.name for path in paths}
-    if archives.OUTBOX in names and names & {"actor.json", "likes.json", "bookmarks.json"}:
-        yield _file(folder / archives.OUTBOX, options)
-        return
-
-    folders = {path for path in paths if path.is_dir()}
-    truths = set(filter(is_truth, paths))
-    files = [
-        path
-        for path in paths
-        if path.suffix.lower() in _SUFFIXES
-        and path.suffix.lower() != ".js"
-        and not (path in folders or path in truths or path.name in _PAN19_SPLITS)
-    ]
-    below = [source for path in sorted(folders) for source in _walk(path, options, (*above, place))]
-    if files and not below and not truths and all(path.suffix.lower() == ".txt" for path in files):
-        yield _Source(partial(read_text_folder, folder, files))
-    else:
-        yield from (_file(path, options) for path in files)
-        yield from below
-
-
-def _file(path: Path, options: ReadOptions) -> _Source:
-    suffix = suffix_of(path)
-    if suffix in _ONE_AUTHOR:
-        return _Source(partial(_ONE_AUTHOR[suffix], path))
-    if suffix in _ANY_AUTHORS:
-        return _Source(partial(_ANY_AUTHORS[suffix], path, options), authors=None)
-    return _refusal(InputError(path, f"unknown kind of file; the known ones end in {', '.join(_SUFFIXES)}"))
-
-
-def _refusal(error: InputError) -> _Source:
-    return _Source(lambda: [error.failure])
-
-
-def _read(source: _Source) -> Iterator[Author | Failure]:
-    try:
-        results = source.read()
-        yield from [results] if isinstance(results, Author) else results
+        if isinstance(found, Packed):
+            for inner in found.unpack():
+                yield from _read(inner, accounts, tally, options)
+        elif isinstance(found, Part):
+            yield from accounts.add(found.file, found.read(found.file))
+        elif isinstance(found, Whole):
+            if options.keep:
+                raise InputError(found.source, f"no column {options.keep[0]!r}: it is not a table")
+            tally.told_apart_by[found.told_apart_by] = None
+            yield from authors_in(found)
+        else:
+            yield found
     except InputError as error:
         yield error.failure
 
@@ -144,7 +130,7 @@ def _without_duplicates(results: Iterable[Author | Failure]) -> Iterator[Author 
             yield result
 
 
-def _some_author(results: Iterator[Author | Failure]) -> Iterator[Author | Failure]:
+def _some_author(results: Results, tally: Tally) -> Results:
     failures: list[Failure] = []
     for result in results:
         if isinstance(result, Author):
@@ -153,6 +139,8 @@ def _some_author(results: Iterator[Author | Failure]) -> Iterator[Author | Failu
             yield from results
             return
         failures.append(result)
+    if not failures and +tally.strays:
+        raise SynprofileError(f"no author has a post to read; left out {counts(tally.strays)}")
     if not failures:
         raise SynprofileError("no posts to read: truth tables, READMEs and hidden files are not authors")
     others = f" (and {len(failures) - 1} more that could not be read)" if failures[1:] else ""

@@ -67,14 +67,14 @@ def no_column(source: object, name: str, header: Iterable[str]) -> InputError:
     return InputError(source, f"no column {name!r}; its columns are {listed(header)}")
 
 
-def listed(names: Iterable[str], most: int = 40) -> str:
-    shown = [name[:40] for name in names if name]
+def listed(names: Iterable[str], most: int = 40, width: int = 40) -> str:
+    shown = [name[:width] for name in names if name]
     return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if shown[most:] else "")
 
 
 def table_of(frame: "pd.DataFrame") -> Table:
     """A DataFrame as a table whose lines count its rows from 1. A named index is a column."""
-    return _typed(*frames.frame_rows(frame))
+    return typed_table(*frames.frame_rows(frame))
 
 
 def read_table(path: Path, key_columns: Iterable[str]) -> Table:
@@ -94,7 +94,7 @@ def read_tables(path: Path, key_columns: Iterable[str]) -> list[Table]:
     """A file's one table, or one for each sheet that isn't empty, the likeliest first."""
     keys = {key.replace("_", "") for key in key_columns}
     if suffix_of(path) == ".parquet":
-        return [_typed(*frames.parquet_rows(path))]
+        return [typed_table(*frames.parquet_rows(path))]
     if suffix_of(path) in WORKBOOKS:
         found = [_best([read], keys, path, name) for name, read in _sheets(path)]
     else:
@@ -109,7 +109,7 @@ Reading = Callable[[bool], Iterator[Row]]
 """One way to see a file as rows. Its argument says that this is a trial, which forgives bad quoting."""
 
 
-def _typed(header: list[str], rows: Iterable[Sequence[Any]]) -> Table:
+def typed_table(header: list[str], rows: Iterable[Sequence[Any]]) -> Table:
     cells = (Row(line, list(map(frames.cell, values))) for line, values in enumerate(rows, 1))
     return Table(list(map(column_name, header)), cells, header)
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from types import SimpleNamespace
 from typing import Any, TextIO
 
+from synprofile.output import inert
 from synprofile.profiling.rows import Record
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
@@ -18,7 +19,9 @@ _SUSPECT = frozenset("'=+-@ \t\r\n")
 
 def as_text(cell: Any) -> Any:
     """A string that a spreadsheet would run as a formula gets an apostrophe in front."""
-    return f"'{cell}" if isinstance(cell, str) and cell[:1] in _SUSPECT and _FORMULA.match(cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    return inert(f"'{cell}" if cell[:1] in _SUSPECT and _FORMULA.match(cell) else cell)
 
 
 def write_rows(rows: Iterable[Iterable[Any]], file: TextIO, delimiter: str = ",") -> None:

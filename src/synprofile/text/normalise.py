@@ -3,18 +3,30 @@
 import re
 import unicodedata
 
+import emoji
+
 MENTION = "@username"
 LINK = "http://url"
 
-# Emoji are matched by Unicode's grammar for them, so new ones work and no table has to be loaded.
-_PICTURE = (
-    "[\U0001f000-\U0001faff\u2600-\u27bf\u231a\u231b\u2328\u23cf\u23e9-\u23fa\u25fd\u25fe"
-    "\u2b05-\u2b07\u2b1b\u2b1c\u2b50\u2b55]"
-)
-_PICTURE_IF_SELECTED = (
-    "[\xa9\xae\u203c\u2049\u2122\u2139\u2194-\u2199\u21a9\u21aa\u24c2\u25aa\u25ab\u25b6\u25c0\u25fb\u25fc"
-    "\u2934\u2935\u3030\u303d\u3297\u3299]"
-)
+_PICTOGRAPHS = "\U0001f000-\U0001faff\u2600-\u27bf\u23e9-\u23fa"
+"""Unicode's blocks of pictures. Their ★ and ♡ are no emoji, but people use them as such."""
+_SIGNS = "\u2b00-\u2bff\u231a-\u23ff"
+"""Blocks whose emoji count even without the selector U+FE0F, which old keyboards left out."""
+
+
+def _emoji_characters() -> tuple[str, str]:
+    """The emoji outside the blocks of pictures: those that always are one, and those that need U+FE0F."""
+    in_blocks, is_sign = re.compile(f"[{_PICTOGRAPHS}]").match, re.compile(f"[{_SIGNS}]").match
+    singles = [sign for sign in emoji.EMOJI_DATA if len(sign) == 1 and not in_blocks(sign)]
+    selected = [sign for sign in singles if f"{sign}\ufe0f" in emoji.EMOJI_DATA and not is_sign(sign)]
+    return "".join(sign for sign in singles if sign not in selected), "".join(selected)
+
+
+# The `emoji` package says which characters are emoji. Sequences of them are matched by Unicode's grammar
+# (UTS #51), which is many times faster than trying each of the package's 5,000.
+_ALWAYS, _IF_SELECTED = _emoji_characters()
+_PICTURE = f"[{_PICTOGRAPHS}{_ALWAYS}]"
+_PICTURE_IF_SELECTED = f"[{_IF_SELECTED}]"
 _ELEMENT = f"(?:{_PICTURE}\ufe0f?|{_PICTURE_IF_SELECTED}\ufe0f)[\U0001f3fb-\U0001f3ff]?"
 EMOJI_PATTERN = (
     "(?:[\U0001f1e6-\U0001f1ff]{2}"  # a country's flag
@@ -31,12 +43,18 @@ EMOTICON_PATTERN = r"""(?x:
   | \^[-_.]*\^ | -[_.]+-'? | \*[-_.]+\*(?!\w) | >[_.]+[<>] | ;_+; | \._+\. | ¬_*¬ | \\[om]/
 )"""
 _LINK_BODY = r"[A-Za-z0-9\-._~:/?#!$&*+,;=%]|(?<=/)@"
+# Endings that are no word in a supported language, so that a full stop without a space makes no link.
+_DOMAINS = "com|org|net|social|app|dev|io|edu|gov|info|blog|xyz|uk|nl|fr|tv|fm|gg|example"
 LINK_PATTERN = (
     rf"(?:(?i:https?://|(?<![\w.])www\.)(?:{_LINK_BODY})*[A-Za-z0-9/_=#]"
     r"|(?<![\w.+@-])[A-Za-z0-9][\w.+-]*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[a-z]{2,}\b"
-    rf"|(?<![\w.@-])(?:[A-Za-z0-9-]+\.)+(?:com|org|net|co|ly|be|me|gl)/(?:{_LINK_BODY})*[A-Za-z0-9/_=#])"
+    rf"|(?<![\w.@-])(?:[A-Za-z0-9-]+\.)+(?:{_DOMAINS}|co|ly|be|me|gl)/(?:{_LINK_BODY})*[A-Za-z0-9/_=#])"
 )
-MENTION_PATTERN = r"(?:(?:(?<![^\W\d_])|(?<=\bRT)|(?=@username))@\w+(?:@\w[\w-]*(?:\.[\w-]+)+)?)"
+MENTION_PATTERN = (
+    r"(?:(?:(?<![^\W\d_])|(?<=\bRT)|(?=@username))@\w+"
+    r"(?:@\w[\w-]*(?:\.[\w-]+)+"  # Mastodon: @ann@example.social
+    rf"|(?:-[\w-]*)?(?:\.[a-z0-9-]+)*\.(?:{_DOMAINS})(?![\w-]))?)"  # Bluesky: @ann.bsky.social
+)
 
 _EMOJI = re.compile(EMOJI_PATTERN)
 _EMOTICON = re.compile(EMOTICON_PATTERN)

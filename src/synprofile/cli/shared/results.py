@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from synprofile.errors import Failure
+from synprofile.errors import Failure, TooLittleText, UnsupportedLanguage
 from synprofile.evaluation.outcomes import Evaluation
 from synprofile.learning.predictor import Learnt
 from synprofile.output import check_writable
@@ -19,6 +19,12 @@ Result = TypeVar("Result")
 
 log = logging.getLogger("synprofile")
 
+_COMMON: dict[type, str] = {
+    TooLittleText: "with too little text",
+    UnsupportedLanguage: "in a language that is not supported",
+}
+_FEW = 3
+
 
 class Batch:
     """Lets the good results through and names the bad ones, for which the command will exit with 1."""
@@ -27,12 +33,23 @@ class Batch:
         self.failures: list[Failure] = []
 
     def good(self, results: Iterable[Result | Failure]) -> Iterator[Result]:
-        for result in results:
-            if isinstance(result, Failure):
-                log.error("error: %s", printable(str(result)))
+        """A bad file is named at once. Failures of a common kind wait, so that thousands make one line."""
+        waiting: dict[type, list[Failure]] = {}
+        try:
+            for result in results:
+                if not isinstance(result, Failure):
+                    yield result
+                    continue
                 self.failures.append(result)
-            else:
-                yield result
+                if result.kind in _COMMON:
+                    waiting.setdefault(result.kind, []).append(result)
+                else:
+                    log.error("error: %s", printable(str(result)))
+        finally:
+            for kind, failures in waiting.items():
+                many = f"no result for {len(failures):,} {_COMMON[kind]}; the first is {failures[0]}"
+                for line in [many] if len(failures) > _FEW else map(str, failures):
+                    log.error("error: %s", printable(line))
 
     def exit(self) -> None:
         sys.exit(1 if self.failures else 0)

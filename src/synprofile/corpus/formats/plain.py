@@ -5,14 +5,15 @@ from pathlib import Path
 from statistics import median_low
 
 from synprofile.corpus.author import Author
-from synprofile.corpus.files import name_of, read_text
-from synprofile.corpus.posts import Post, build_author, is_repost
+from synprofile.corpus.files import name_of, read_text, stem_of
+from synprofile.corpus.posts import Post, build_author
+from synprofile.corpus.quotations import is_repost
 
 TWEET_LENGTH = 280
 
 
 def read_text_file(path: Path) -> Author:
-    return build_author(path.stem, map(Post, _lines(read_text(path))), path)
+    return build_author(stem_of(path), map(Post, _lines(read_text(path))), path)
 
 
 def read_text_folder(folder: Path, files: Sequence[Path]) -> Author:
