@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from synprofile.errors import Failure, SynprofileError
     from synprofile.estimators import ChiSquareSelector, SyntacticVectorizer
     from synprofile.profiling.profiler import Profiler, profile
+    from synprofile.reports.frames import compare, search
 
 __all__ = [
     "Author",
@@ -22,7 +23,9 @@ __all__ = [
     "ReadOptions",
     "SynprofileError",
     "SyntacticVectorizer",
+    "compare",
     "profile",
+    "search",
 ]
 
 _MODULES = {
@@ -35,7 +38,9 @@ _MODULES = {
     "ReadOptions": "corpus.options",
     "SynprofileError": "errors",
     "SyntacticVectorizer": "estimators",
+    "compare": "reports.frames",
     "profile": "profiling.profiler",
+    "search": "reports.frames",
 }
 
 
