@@ -1,6 +1,10 @@
 """Time each reader, and language identification, on one large generated author.
 
     python benchmarks/readers.py [--tweets 200000]
+    python benchmarks/readers.py --crowd FILE.csv [--tweets 10000000]
+
+With --crowd, it writes a table of 100 posts an author, mixed, unless it is there. It then gives the time and
+the peak memory of reading it, beside those of pandas' `read_csv` and `groupby` if --pandas is given.
 
 The tweets are the invented sample's, numbered so that no two are alike. JSON records carry the metadata
 that the real formats have, since skipping it is most of a JSON reader's work. Times are CPU seconds.
@@ -9,15 +13,18 @@ that the real formats have, since skipping it is most of a JSON reader's work. T
 import argparse
 import csv
 import json
+import random
+import resource
 import tempfile
 import time
 import zipfile
 from collections.abc import Iterable, Iterator
 from html import escape
-from itertools import cycle
+from itertools import chain, cycle
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
 
 from synprofile.corpus.author import Author
 from synprofile.corpus.sources import read_authors
@@ -69,6 +76,10 @@ def generate(folder: Path, tweets: list[str]) -> Iterator[tuple[str, Path]]:
     yield "twarc-csv", table("a.csv", header)
     yield "CSV", table("a.csv", ["author", "text", "retweet"])
     yield "TSV", table("a.tsv", ["author", "text", "retweet"], delimiter="\t")
+    frame = pd.DataFrame({"author": "ann", "text": tweets})
+    frame.to_parquet(folder / "a.parquet")
+    yield "Parquet", folder / "a.parquet"
+    yield "WhatsApp", text("chat.txt", (f"03/02/2024, 09:10 - Ann: {tweet}" for tweet in tweets))
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
     for row in [("author", "text"), *(("ann", tweet) for tweet in tweets)]:
@@ -84,14 +95,38 @@ def generate(folder: Path, tweets: list[str]) -> Iterator[tuple[str, Path]]:
     yield "CoNLL-U", text("a.conllu", ("\n".join(lines) + "\n" for lines in words))
 
 
+def crowd(path: Path, count: int, sample: list[list[str]], with_pandas: bool) -> None:
+    if not path.exists():
+        pick = random.Random(0).randrange
+        with path.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(["id", "user_id", "screen_name", "text"])
+            for number in range(count):
+                user = pick(count // 100)
+                posts = sample[user % len(sample)]
+                post = posts[pick(len(posts))]
+                writer.writerow([10**18 + number, 10**9 + user, f"user{user}", f"{post} {number}"])
+    start = time.process_time()
+    if with_pandas:
+        sizes = [len(texts.tolist()) for _, texts in pd.read_csv(path).groupby("user_id").text]
+    else:
+        sizes = [len(author.posts) for author in read_authors([path]) if isinstance(author, Author)]
+    seconds, peak = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
+    print(f"{sum(sizes):,} posts by {len(sizes):,} authors: {seconds:.1f} s, {peak:,.0f} MB")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tweets", type=int, default=200_000)
-    count = parser.parse_args().tweets
-    sample = [
-        post for author in read_authors([SAMPLE]) if isinstance(author, Author) for post in author.posts
-    ]
-    tweets = [f"{post} {number}" for number, post in zip(range(count), cycle(sample))]
+    parser.add_argument("--crowd", type=Path)
+    parser.add_argument("--pandas", action="store_true")
+    arguments = parser.parse_args()
+    count = arguments.tweets
+    sample = [author.posts for author in read_authors([SAMPLE]) if isinstance(author, Author)]
+    if arguments.crowd:
+        crowd(arguments.crowd, count, sample, arguments.pandas)
+        return
+    tweets = [f"{post} {number}" for number, post in zip(range(count), cycle(chain(*sample)))]
 
     def report(name: str, megabytes: str, start: float) -> None:
         seconds = time.process_time() - start

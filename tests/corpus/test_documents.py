@@ -117,6 +117,7 @@ def test_a_table_is_a_collection_in_any_form(write):
     frame = pd.read_csv(path)
     forms = [path, write("packed/speeches.csv.gz", gzip.compress(SPEECHES.encode())).parent]
     forms += [frame, frame.set_index("id"), write("s.jsonl", frame.to_json(orient="records", lines=True))]
+    forms.append(write("excel.txt", SPEECHES.replace(",", "\t")))
     for form in forms:
         assert facts(documents_of(form, options=ReadOptions(keep=("Party",)))) == [
             ("a", "one", 1901, "Ann", {"Party": "red"}),

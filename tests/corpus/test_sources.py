@@ -1,3 +1,4 @@
+import gzip
 import json
 import subprocess
 import sys
@@ -237,6 +238,8 @@ def test_limits(write, monkeypatch):
     monkeypatch.setattr(files, "MAX_BYTES", 10)
     with pytest.raises(SynprofileError, match="over the limit of 10"):
         read(write("a.xml", PAN))
+    with pytest.raises(SynprofileError, match="a line over the limit of 10"):
+        read(write("a.csv.gz", gzip.compress(b"text\n" + b"a" * 11)))
 
 
 def test_an_author_of_200_000_tweets(write):

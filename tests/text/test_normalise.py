@@ -25,6 +25,7 @@ awkward = st.lists(st.sampled_from(PIECES) | st.characters()).map("".join)
         ("it’s “so” ‘so’", "it's \"so\" 'so'"),
         ("cafe\u0301", "café"),
         ("\ufeffze\u200bro\x00 so\xadft \ud83d", "zero soft"),
+        ("a\u200cb \u0645\u06cc\u200c\u0631\u200c", "ab \u0645\u06cc\u200c\u0631"),
         ("a\u200db c\ufe0f", "ab c"),
         (f"{FAMILY} love❤\ufe0f", f"{FAMILY} love❤\ufe0f"),
     ],

@@ -61,10 +61,12 @@ class Accounts:
         piles, add, unnamed, known = self._piles, self._spool.add, Pile(), len(self._piles)
         writers: dict[Writer, Pile] = {NOT_SAID: unnamed}
         unnamed_kinds: Counter[str] = Counter()
+        has_hidden = False
         try:
             for writer, post in records:
                 post.place = self._place = self._place + 1
                 if writer is HIDDEN:
+                    has_hidden = True
                     file.strays[post.kind or "posts of deleted or unnamed accounts"] += 1
                     continue
                 if writer is NOT_SAID:
@@ -79,7 +81,7 @@ class Accounts:
             yield error.failure
             return
         named = list(writers)[1:]
-        if not named and not file.told_apart_by:
+        if not (named or has_hidden or file.told_apart_by):
             file.told_apart_by[_reason(file)] = None
             piles.setdefault(file.owner, Pile())
             self._more.setdefault(file.owner, []).append(unnamed)

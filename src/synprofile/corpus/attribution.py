@@ -106,7 +106,7 @@ class Attribution:
         if located not in ("", value):
             self._file.told_apart_by["account address"] = None
         else:
-            self._file.told_apart_by[f"column {self._written[place]}"] = None
+            self._file.told_apart_by[f"column {self._written[place] or place + 1}"] = None
         if value.isdecimal() and len(value) > 16:
             self._long_ids[is_padded(value)] = value
         if not located and (ids or not self._shared):

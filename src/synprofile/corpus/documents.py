@@ -15,6 +15,7 @@ from synprofile.corpus.labels.values import is_gap
 from synprofile.corpus.names import fold
 from synprofile.corpus.options import DEFAULTS, ReadOptions
 from synprofile.corpus.records import RECORD_SUFFIXES, records_table
+from synprofile.corpus.sniffing import sniff
 from synprofile.corpus.tables import Row, Table, column_name, find_column, no_column, read_table, table_of
 from synprofile.errors import Failure, SynprofileError
 
@@ -67,12 +68,10 @@ def documents_of(
         path = path_of(given)
         require(path)
         files = _files(path) if path.is_dir() else {path.name: path}
-        if not all(suffix_of(file) in _COLLECTIONS for file in files.values()):
+        first = next(iter(files.values()))
+        if len(files) > 1 or (table := _table_in(first, options)) is None:
             return _text_files(path, files, labels, options)
-        [path] = files.values()
-        keys = [column_name(options.text_column)] if options.text_column else _TEXT
-        table = records_table(path) if suffix_of(path) in RECORD_SUFFIXES else read_table(path, keys)
-        results = _rows_as_documents(table, path, own)
+        results = _rows_as_documents(table, first, own)
     elif is_frame(given):
         results = _rows_as_documents(table_of(given), _FRAME, own)
     else:
@@ -105,6 +104,17 @@ def read_dated(
         remedy = "give a table a year or period column, give --labels, or keep a folder a period"
         raise InputError(where, f"no document has a label; {remedy}")
     return documents
+
+
+def _table_in(path: Path, options: ReadOptions) -> Table | None:
+    """None for a file that is itself one document."""
+    named = suffix_of(path) in _COLLECTIONS
+    suffix = suffix_of(path) if named else sniff(path, options)
+    if suffix not in _COLLECTIONS:
+        return None
+    keys = [column_name(options.text_column)] if options.text_column else _TEXT
+    table = records_table(path) if suffix in RECORD_SUFFIXES else read_table(path, keys)
+    return table if named or table.columns else None
 
 
 def _given(name: str, item: object, options: ReadOptions) -> Iterable[Document | Failure]:
@@ -149,8 +159,8 @@ def _text_files(
         facts = {id: _from_folder(file.relative_to(path)) for id, file in files.items()}
     else:
         if isinstance(labels, str | PathLike):  # The table may be a `.txt` among the documents.
-            require(table := path_of(labels))
-            files = {id: f for id, f in files.items() if not (f.name == table.name and f.samefile(table))}
+            require(own := path_of(labels))
+            files = {id: f for id, f in files.items() if not (f.name == own.name and f.samefile(own))}
         facts = _label_table(labels, files, path, options)
     return (_document(id, file, facts.get(id, {})) for id, file in files.items())
 

@@ -79,13 +79,13 @@ FLAGS = dict.fromkeys(
 MAY_BE_COUNTS = ("retweet", "repost", "reblog")
 KINDS = names_in(
     "type tweet_type post_type sourcetweet_type referenced_tweets referenced_posts referenced_tweets_type"
-    " referenced_posts_type"
+    " referenced_posts_type event_type"
 )
 """Fields whose value says what a record is, as `kind_of` reads it."""
 _KINDS = {
     REPOST: r"(retweet|repost)(ed)?|.*['\"](retweeted|reposted)['\"].*|.*(\.feed\.repost|#reasonRepost)",
     LIKE: r"liked?|favou?rited?|app\.bsky\.feed\.like",
-    MESSAGE: r"dm|direct([ _]message)?",
+    MESSAGE: r"dm|direct([ _]message)?|message_?create",
     NOTICE: r"service|system",
     ACTIVITY: r"delete|app\.bsky\.(?!feed\.(post|defs)).*|app\.bsky\.feed\.postgate",
 }
@@ -123,21 +123,6 @@ _REDDIT_LINK = re.compile(r"\[([^\[\]\n]*)\]\((https?://[^\s)]+)\)")
 _REDDIT_USER = re.compile(r"(?<![\w/])/?u/(?=[\w-]{3})")
 
 SOURCES = (
-    Source(  # Bluesky: feeds, posts, searchPosts, listRecords, Jetstream and minet.
-        signs=names_in("did author_did user_did record_text uri+value_type uri+value_text"),
-        text=names_in("record_text value_text commit_record_text original_text"),
-        address=("uri",),
-        reposter=(
-            names_in("reason_by_did repost_by_user_did"),
-            names_in("reason_by_handle repost_by_user_handle"),
-        ),
-        post_id=names_in("uri commit_rkey") + POST_ID,
-        edited=names_in("commit_rev time_us"),
-        kinds=names_in("reason_type commit_collection commit_operation value_type") + KINDS,
-        quotation=_MINET_QUOTE,
-        mend=bluesky.with_links,
-        details=names_in("record_facets value_facets commit_record_facets facets"),
-    ),
     Source(  # Mastodon's API. An account's number holds on one server only.
         signs=names_in("account_acct content+visibility"),
         text=("content",),
@@ -146,6 +131,21 @@ SOURCES = (
         post_id=("uri", *POST_ID),
         kinds=("visibility",),
         mend=lambda content, _: mastodon.own_text(content),
+    ),
+    Source(  # Bluesky: feeds, posts, searchPosts, listRecords, Jetstream and minet.
+        signs=names_in("did author_did user_did record_text uri+text uri+value_type uri+value_text"),
+        text=names_in("record_text value_text commit_record_text original_text"),
+        address=("uri",),
+        reposter=(
+            names_in("reason_by_did repost_by_user_did"),
+            names_in("reason_by_handle repost_by_user_handle"),
+        ),
+        post_id=names_in("uri commit_rkey") + POST_ID,
+        edited=("commit_operation",),
+        kinds=names_in("reason_type commit_collection commit_operation value_type") + KINDS,
+        quotation=_MINET_QUOTE,
+        mend=bluesky.with_links,
+        details=names_in("record_facets value_facets commit_record_facets facets"),
     ),
     Source(  # Reddit and ConvoKit. A name there never changes, and `name` is the post's.
         signs=names_in(
@@ -157,6 +157,7 @@ SOURCES = (
         quotation=re.compile(r"^ *(?:>|&(?:amp;)*gt;)(?![!_.:<]).*\n?", re.MULTILINE),
         mend=lambda text, _: _REDDIT_USER.sub("@", _REDDIT_LINK.sub(r"\1 \2", text)),
     ),
+    Source(signs=("desc+author_unique_id",), text=("desc",), handle=("author_unique_id",)),  # TikTok.
     Source(signs=("from_id",), edited=()),  # Telegram, whose ids begin anew in each chat.
     Source(signs=("quoted_id+user_screen_name",), quotation=_MINET_QUOTE),  # minet's tweets.
     Source(  # twarc-csv.

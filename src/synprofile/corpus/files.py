@@ -173,6 +173,14 @@ def open_text(path: Path) -> Iterator[TextIO]:
         yield io.TextIOWrapper(file, encoding="utf-8-sig")
 
 
+def lines_of(file: TextIO, source: object) -> Iterator[str]:
+    """A small compressed file can hold a line without end."""
+    while line := file.readline(MAX_BYTES + 1):
+        if len(line) > MAX_BYTES:
+            raise InputError(source, f"has a line over the limit of {MAX_BYTES:,} characters")
+        yield line
+
+
 def read_text(path: Path) -> str:
     content = read_bytes(path)
     _check_not_utf16(path, content)

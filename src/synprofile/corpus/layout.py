@@ -18,6 +18,7 @@ KEPT = "--keep {}"
 """With `attribution.CHOSEN_AUTHOR`, the names under which a reader passes the cells that options ask for."""
 
 _NUMBER = re.compile(r"[0-9]+")
+_EDIT = re.compile(r"[0-9]{4}|update|[Tt]rue")
 _NO_TEXT = MISSING - {"nan"} | {"[deleted]", "[removed]"}
 
 Cells = Sequence[Any]
@@ -81,7 +82,7 @@ class Layout:
             post.id = id if id.isdecimal() else "" if is_rounded(id) else plain_id(id)
         if self._time is not None:
             post.time = cells[self._time]
-        if self._edited is not None and _NUMBER.search(cells[self._edited]):
+        if self._edited is not None and _EDIT.search(cells[self._edited]):
             post.version = cells[self._edited]
         if self._cut is not None:
             post.cut = fields.says_yes(cells[self._cut]) and found not in self._long
@@ -95,6 +96,7 @@ class Layout:
                 return self.attribution.known(account, name), Post("", REPOST, post.id)
             if post.kind == REPOST and post.text:  # Its author is the original's.
                 return NOT_SAID, Post("", REPOST, post.id)
+            post.id = post.id.rpartition("/")[2]  # Jetstream has only the end of a post's address.
         return self.attribution.writer(cells), post
 
     def _mend(self, post: Post, cells: Cells) -> None:

@@ -32,7 +32,7 @@ NAME = "names"
 
 _ESCAPED_AMPERSAND = re.compile(r"&(?:amp;)+")
 _ESCAPE = re.compile(r"&(?:#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|(\w+;))")
-_NO_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
+_NO_TEXT = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
 _MOMENT = re.compile(r"[0-9][:.][0-9]{2}|[0-9]{9}")
 """A time that says more than the day."""
 
@@ -115,7 +115,7 @@ def _once_each(posts: list[Post], left_out: Counter[str]) -> list[Post]:
     places: dict[str, int] = {}
     for post in posts:
         if post.id or post.time and post.text and _MOMENT.search(post.time):
-            key = (post.id or post.time, post.text, post.version)
+            key = (post.id or post.time, post.text, post.kind or post.version)
             if key in seen:
                 left_out["duplicates"] += 1
                 continue
@@ -123,18 +123,20 @@ def _once_each(posts: list[Post], left_out: Counter[str]) -> list[Post]:
         if post.id and (place := places.setdefault(post.id, len(kept))) < len(kept):
             other = kept[place]
             same = post.text == other.text or _begins(post, other) or _begins(other, post)
-            if same or post.version != other.version:
+            if post.kind == other.kind and (same or post.version or other.version):
                 left_out["duplicates" if same else "old versions of edited posts"] += 1
-                kept[place] = max(other, post, key=_merit)
+                kept[place] = (
+                    (post if _begins(other, post) else other) if same else max(post, other, key=_lateness)
+                )
                 continue
         kept.append(post)
     return kept
 
 
 def _begins(short: Post, long: Post) -> bool:
-    start, ellipsis, _ = short.text.rpartition("…")
-    return short.cut or bool(ellipsis and start) and long.text.startswith(start.rstrip())
+    start = short.text[:20] if short.cut else short.text.rpartition("…")[0].rstrip()
+    return bool(start) and long.text.startswith(start)
 
 
-def _merit(post: Post) -> tuple[int, str, bool, int]:
-    return len(post.version), post.version, not post.cut, len(post.text)
+def _lateness(post: Post) -> tuple[int, str]:
+    return len(post.version), post.version

@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 
 __all__ = ["File", "Source", "authors_of"]
 
+_NO_TABLE = "no column {!r}: the posts were not given as a table"
+_MOST_ROWS = 100_000_000
+"""A greater number in an index is an account's id."""
+
 Source = Union[
     File,
     "pd.DataFrame",
@@ -64,7 +68,11 @@ def authors_of(
     if isinstance(given, Mapping):
         if {field_name(str(key)) for key in given} >= {"text"} and len(given) > 1:
             raise SynprofileError("a dict has posts by author; pass columns as pandas.DataFrame(columns)")
+        if options.keep:
+            raise SynprofileError(_NO_TABLE.format(options.keep[0]))
         return [_given(str(id), posts) for id, posts in given.items()], len(given)
+    if not isinstance(given, Iterable | PathLike):
+        raise SynprofileError(f"expected a path, a DataFrame or a list of posts, not {given!r:.60}")
     rest: Any = iter([path_of(given)] if isinstance(given, str | PathLike) else given)
     first = [next(rest, rest)]
     if isinstance(first[0], Author | Failure):
@@ -76,18 +84,24 @@ def authors_of(
     if items and all(isinstance(item, dict) for item in items):
         return read_records(items, options, tally), None
     if options.keep:
-        raise SynprofileError(f"no column {options.keep[0]!r}: the posts were not given as a table")
+        raise SynprofileError(_NO_TABLE.format(options.keep[0]))
     return [_given("author", items)], 1
 
 
 def _series_as_table(texts: Any) -> Any:
-    """A Series is indexed by writer, unless its index only numbers or dates the posts."""
+    """A Series is indexed by writer, unless its index numbers or dates the posts."""
     index, table = texts.index, texts.explode().to_frame("text")
-    if index.nlevels > 1 or isinstance(index.name, str) and field_name(index.name) in ALL_NAMES:
+    if index.nlevels > 1 or field_name(str(index.name)) in ALL_NAMES - {"id"}:
         return table
-    numbers_rows = index.name is None and index.inferred_type == "integer" and index.is_unique
-    if len(table) == len(texts) and (numbers_rows or index.inferred_type.startswith("date")):
+    a_post_each = len(table) == len(texts)
+    if a_post_each and index.inferred_type.startswith("date"):
         return table.reset_index(drop=True)
+    if a_post_each and index.name is None and index.inferred_type == "integer" and index.max() < _MOST_ROWS:
+        if index.is_unique:
+            return table.reset_index(drop=True)
+        if 0 in index:  # As `pandas.concat` leaves it.
+            remedy = "call .rename_axis('author') if they are authors, or else give it an index that is"
+            raise SynprofileError(f"the numbers in the Series' index repeat; {remedy}")
     return table.rename_axis("author")
 
 

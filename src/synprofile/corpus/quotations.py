@@ -9,7 +9,7 @@ _REPOST_INSIDE = re.compile(r"""(?<![\w#@])(?:(?i:RT)|MT|QT)\s?:?\s?["“]?@[\w.
 _QUOTED_POST = re.compile(r"""(?<!\w)["“]@[\w.-]+:\s(?:.*["”]|.*)""", re.DOTALL)
 _QUOTATION_LINE = re.compile(r"""^(?:> ?)*> +["“']?[^\W\d].*\n?""", re.MULTILINE)
 _NOTICE = re.compile(
-    r"\[ ?(?:deleted|removed)(?: by [\w ]+)? ?\]$"
+    r"\[ ?(?i:deleted|removed)(?: by [\w ]+)? ?\]$"
     r"|@\w+['’]s account (?:has been withheld|is temporarily unavailable)"
     r"|This (?:Tweet|Post) (?:from @\w+ )?(?:has been withheld|is unavailable|was deleted by the"
     r"|is from a suspended account|violated the (?:Twitter|X) Rules)"

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from synprofile.corpus.files import InputError, open_text, read_text
+from synprofile.corpus.files import InputError, lines_of, open_text, read_text
 from synprofile.corpus.frames import cell
 from synprofile.corpus.tables import Row, Table, column_name
 
@@ -35,7 +35,7 @@ def parse_json(text: str, source: object) -> Any:
 def read_records(path: Path, broken_lines: list[int]) -> Iterator[Any]:
     """The file's value, or its value on each line. Lines that aren't JSON are added to `broken_lines`."""
     with open_text(path) as file:
-        lines = ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
+        lines = ((number, line) for number, line in enumerate(lines_of(file, path), 1) if not line.isspace())
         first, second = next(lines, None), next(lines, None)
         if not first:
             raise InputError(path, "the file is empty")

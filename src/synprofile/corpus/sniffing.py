@@ -52,6 +52,8 @@ def _is_table(lines: list[str], options: ReadOptions) -> bool:
             below = lines[place + 1 :]
             fitting = sum(row.count(separator) >= len(cells) - 1 for row in below) * 2 >= len(below) > 0
             # People put a space after a comma, and programs don't.
-            if keys and (len(keys) > 1 and below or fitting and f"{separator} " not in line):
+            if keys and (
+                len(keys) > 1 and (below or separator == "\t") or fitting and f"{separator} " not in line
+            ):
                 return True
     return False

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from synprofile.corpus import frames
-from synprofile.corpus.files import InputError, check_zip, open_text, reading, suffix_of
+from synprofile.corpus.files import InputError, check_zip, lines_of, open_text, reading, suffix_of
 from synprofile.corpus.names import fold
 
 if TYPE_CHECKING:
@@ -167,9 +167,9 @@ def _regularity(rows: list[Row]) -> int:
 def _delimited(path: Path, separator: str, trial: bool) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
     with open_text(path) as file:
-        lines: Iterable[str] = file
+        lines = lines_of(file, path)
         if separator == ":::":  # csv takes one character.
-            lines, separator = (line.replace(":::", "\x1e") for line in file), "\x1e"
+            lines, separator = (line.replace(":::", "\x1e") for line in lines_of(file, path)), "\x1e"
         quoted = True
         if separator in ("\t", _ONE_COLUMN) and not trial:
             quoted = _quotes_pair_up(path, separator)
@@ -193,7 +193,9 @@ def _quotes_pair_up(path: Path, separator: str) -> bool:
     """Spreadsheets quote a TSV's cells. Scripts mostly don't, and there a post may begin with a quote."""
     with open_text(path) as file:
         try:
-            for _ in csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True):
+            for _ in csv.reader(
+                lines_of(file, path), delimiter=separator, skipinitialspace=True, strict=True
+            ):
                 pass
         except csv.Error:
             return False

@@ -63,6 +63,8 @@ _MENTION = re.compile(MENTION_PATTERN)
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u034f\u061c\u180e\u200b\u200c\u200e\u200f\u202a-\u202e"
     "\u2060-\u206f\ud800-\udfff\ufe00-\ufe0e\ufeff\ufff9-\ufffc\ufffe\uffff]"
+    # In Persian and the Indic scripts, a non-joiner between letters is part of the spelling.
+    "(?!(?<=[\u0620-\u06d3\u0900-\u0dff]\u200c)[\u0620-\u06d3\u0900-\u0dff])"
 )
 _GLUE = re.compile("[\u200d\u20e3\ufe0f\U000e0000-\U000e007f]")
 _EMOJI_OR_STRAY_GLUE = re.compile(f"({EMOJI_PATTERN})|{_GLUE.pattern}")

@@ -89,12 +89,10 @@ def archive_records(names: Sequence[str], read: Read, file: Input) -> Iterator[R
     file.strays["files of likes, direct messages or deleted tweets"] += sum(
         map(bool, map(_UNREAD.fullmatch, names))
     )
-    # A community's tweet has its writer's id, and the others don't.
-    tweets = [
-        {key: value for key, value in tweet.items() if not key.startswith("user")}
-        for tweet in records(_TWEETS, "tweet")
-        if isinstance(tweet, dict)
-    ]
+    tweets = [tweet for tweet in records(_TWEETS, "tweet") if isinstance(tweet, dict)]
+    for tweet in tweets:  # A community's tweet has its writer's id, and the others don't.
+        tweet.pop("user_id", None)
+        tweet.pop("user_id_str", None)
     if notes := list(records(_NOTES, "noteTweet")):
         texts = [first_string(tweet, "full_text", "text") or "" for tweet in tweets]
         times = [first_string(tweet, "created_at") or "" for tweet in tweets]

@@ -12,7 +12,7 @@ _BARE_LINK = re.compile(rf"(?<![\w@/.:=-])({_DOMAIN}/\S*?)(?:\.\.\.|…)?(?!\S)"
 
 def with_links(text: str, facets: Any) -> str:
     """The text with each link whole, and each handle as one word, so that they are masked like any other."""
-    if spans := sorted(_links(facets), reverse=True):
+    if facets and (spans := sorted(_links(facets), reverse=True)):
         content = text.encode(errors="ignore")
         before = len(content)
         for start, end, address in spans:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from synprofile.corpus.candidates import Candidates
 from synprofile.corpus.files import InputError
 from synprofile.corpus.formats.json_fields import WRAPPERS, FieldFinder, Fields, leaves
 from synprofile.corpus.formats.mastodon import outbox_records
+from synprofile.corpus.frames import cell
 from synprofile.corpus.layout import CHOSEN_TEXT, KEPT, Layout
 from synprofile.corpus.posts import LIKE, NAME, OWN, Post
 from synprofile.corpus.records import as_list, dig, first_string, read_records
@@ -18,13 +20,15 @@ from synprofile.corpus.tables import listed
 from synprofile.corpus.writers import NOT_SAID, Input, Record, Writer
 
 _MAX_DEPTH = 200
+_MOST_KEYS = 100
 _THREAD = ("replies", "comments", "parent")
 """Keys of a post that hold further posts, each with an author of its own."""
 _INCLUDES = re.compile(r"users_[0-9]+\.json.*")
 """academictwitteR keeps here what the API sends as `includes`: names, and other people's tweets."""
 _NO_WRITER = re.compile(r"(19|20)[0-9]{2}([-_/].*)?|train(ing)?|test|dev|valid(ation)?|page.?[0-9]+")
+_NO_KEYS = "has lists without keys, which may be rows or authors; save it as a table with a header"
+_PAGES = WRAPPERS.difference(_THREAD)
 _NO_POSTS = ("includes", "errors", "meta")
-_KEY = "the keys of the JSON object"
 
 
 def json_file_records(path: Path, file: Input) -> Iterator[Record]:
@@ -58,10 +62,14 @@ class RecordReader:
         self._candidates = Candidates()
         self._example: Any = None
         self._posts = 0
+        self._enclosing: list[dict[str, Any]] = []
 
     def read(self, values: Iterable[Any]) -> Iterator[Record]:
-        file, found = self._file, False
+        file, found, lists = self._file, False, 0
         for value in values:
+            lists += _is_row(value)
+            if lists > 1:
+                raise InputError(file.source, _NO_KEYS)
             for record in self._records(value, {}, 0):
                 found = True
                 yield record
@@ -87,10 +95,8 @@ class RecordReader:
             yield from self._object(value, around, depth)
         elif isinstance(value, list):
             for item in value:
-                if isinstance(item, list) and any(isinstance(cell, str) for cell in item):
-                    raise InputError(
-                        self._file.source, "has rows without keys; save it as a table with a header"
-                    )
+                if _is_row(item):
+                    raise InputError(self._file.source, _NO_KEYS)
                 yield from self._records(item, around, depth + 1)
         elif isinstance(value, str):
             yield self._post(around | {CHOSEN_TEXT if CHOSEN_TEXT in self._asked else "text": value}, {})
@@ -108,15 +114,17 @@ class RecordReader:
             yield from outbox_records(record, self._file)
             return
         layout = self._layout(found)
-        if layout.text:
+        if layout.text and (_PAGES.isdisjoint(record) or not self._wraps_posts(record)):
             yield self._post(found, record, layout)
             yield from self._thread(record, depth)
             return
         self._example = self._example or record
         yield from self._names(record)
         if parts := self._parts(record, found, depth):
+            self._enclosing.append(record)
             for part, inherited in parts:
                 yield from self._records(part, inherited, depth + 1)
+            self._enclosing.pop()
             return
         writer, post = layout.record(list(found.values()))
         if isinstance(record.get("like"), dict):
@@ -128,6 +136,11 @@ class RecordReader:
             yield writer, Post("", NAME, time=post.time)
         elif "includes" not in record:
             self._file.strays["records that are no post"] += 1
+
+    def _wraps_posts(self, record: dict[str, Any]) -> bool:
+        """Whether an object with a text of its own, such as `"message": "ok"`, is a page of posts."""
+        firsts = (item for key in _PAGES.intersection(record) for item in as_list(record[key])[:1])
+        return any(isinstance(item, dict) and self._layout(self._finder.fields(item)).text for item in firsts)
 
     def _layout(self, found: Fields) -> Layout:
         if (layout := self._layouts.get(names := tuple(found))) is None:
@@ -143,7 +156,13 @@ class RecordReader:
         if self._posts == 1:
             self._example = record
         if not (layout.attribution.is_sure or file.options.author_column or file.owner_known):
-            cells = ((key, cell) for key, cell in leaves(record) if cell != post.text)
+            outer = [
+                (key, cell(value))
+                for wrapper in self._enclosing
+                for key, value in islice(wrapper.items(), _MOST_KEYS)
+                if isinstance(value, str | int)
+            ]
+            cells = [(key, value) for key, value in (*outer, *leaves(record)) if value != post.text]
             self._candidates.see(cells, post.text, writer is not NOT_SAID)
         elif writer is NOT_SAID and (file.options.author_column or "").lower() == EACH_ROW:
             file.told_apart_by[EACH_ROW] = None
@@ -188,9 +207,13 @@ class RecordReader:
         for key, value in record.items():  # Posts by their id, or lists of them by their writer.
             is_list = isinstance(value, list) or not value.keys().isdisjoint(WRAPPERS)
             by_writer = is_list and len(record) > 1 and not _NO_WRITER.fullmatch(key)
-            self._finder.written.setdefault("person", _KEY)
+            self._finder.written.setdefault("person", "names (the object's keys)")
             parts.append((value, {"person": key} if by_writer else {}))
         return parts
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, list) and any(isinstance(cell, str) for cell in value)
 
 
 def _as_rows(record: dict[str, Any]) -> list[dict[str, Any]]:

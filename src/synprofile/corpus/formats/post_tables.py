@@ -79,7 +79,11 @@ def table_records(table: Table, file: Input, sheets: Sequence[str] = ()) -> Iter
     in_json = len(texts) > 2 and all(json_string(cell) is not None for cell in texts)
     instead = None if CHOSEN_AUTHOR in names else (file.options.author_column or "").lower()
     doubtful = not (attribution.is_sure or file.options.author_column or file.owner_known)
-    others = [(name, p) for p, name in enumerate(table.header) if p not in layout.text + attribution.places]
+    others = [
+        (name or (str(p + 1) if p else ""), p)
+        for p, name in enumerate(table.header)
+        if p not in layout.text + attribution.places
+    ]
     candidates = Candidates()
     for number, (_, cells) in enumerate(table.rows, 1):
         if in_json and (decoded := json_string(cells[text])) is not None:
@@ -98,7 +102,8 @@ def table_records(table: Table, file: Input, sheets: Sequence[str] = ()) -> Iter
     candidates.check(file.source)
     if instead in (EACH_SHEET, EACH_ROW):
         file.told_apart_by[instead] = None
-    elif attribution.places and head and not file.told_apart_by:
+    elif attribution.places and not file.told_apart_by:
+        file.strays["tables without rows"] += not head
         file.told_apart_by[f"column {table.header[attribution.places[0]]}"] = None
     elif sheets[1:] and not attribution.places and not instead:
         cause = f"several sheets ({listed(sheets, 5)}) have posts, and {table.sheet} has no author column"
