@@ -5,7 +5,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,8 @@ FOREIGN_PROBABILITY = 0.6
 OWN_PROBABILITY = 0.1
 """...and the author's is less likely than this."""
 
+_REMEMBERED = 2 * SAMPLE
+"""The posts that decide an author's language are then checked against it, without being read again."""
 _TAKEN_FOR = {
     "zh": ("zh", "wuu", "yue"),
     "lzh": ("zh", "wuu", "yue"),
@@ -45,7 +47,9 @@ def identify(posts: Sequence[str]) -> str | None:
     Posts vote by length and probability. A repeated post votes once, and their order doesn't matter.
     Chinese in traditional characters is `zh-hant`, since it has parsers of its own.
     """
-    texts = sorted({_words(post) for post in heapq.nsmallest(SAMPLE, set(posts), key=_rank)} - {""})
+    distinct = set(posts)
+    sample = heapq.nsmallest(SAMPLE, distinct, key=_rank) if len(distinct) > SAMPLE else distinct
+    texts = sorted(set(map(_words, sample)) - {""})
     votes: defaultdict[str, float] = defaultdict(float)
     for text in texts:
         for code, probability in _probabilities(text).items():
@@ -82,10 +86,11 @@ def _rank(post: str) -> tuple[int, str]:
     return zlib.crc32(post.encode(errors="ignore")), post
 
 
+@lru_cache(_REMEMBERED)
 def _words(post: str) -> str:
     """The post as the model's training text looked: no links, handles, hashtags, emoji or shouting."""
     text = _ELONGATION.sub(r"\1\1", _NOT_WORDS.sub(" ", post).lower())
-    return " ".join(word for word in text.split() if word.isalpha() or any(map(str.isalpha, word)))
+    return " ".join([word for word in text.split() if word[0].isalpha() or any(map(str.isalpha, word))])
 
 
 def _size(text: str) -> int:
@@ -93,6 +98,7 @@ def _size(text: str) -> int:
     return len(text.encode(errors="ignore"))
 
 
+@lru_cache(_REMEMBERED)
 def _probabilities(text: str) -> dict[str, float]:
     """Those of the languages that reach OWN_PROBABILITY."""
     labels, values = _model().predict(text.encode(errors="ignore").decode(), k=10, threshold=OWN_PROBABILITY)

@@ -50,17 +50,16 @@ _UNSPACED = re.compile(f"[{''.join(_WORD_LENGTHS)}]")
 
 def tokenise(text: str, lang: str) -> list[list[str]]:
     """The text's sentences. A language without spelling rules gets only those that all languages share."""
-    split = _tokeniser(lang).split
+    split = _tokeniser(lang).__getitem__
     sentences: list[list[str]] = []
     words: list[str] = []
     ended = False
     for line in clean(text).split("\n"):
         # A new line is a new sentence, unless it carries on in lower case, as wrapped text does.
         ended = bool(words) and (ended or not line[:1].islower())
-        for chunk in line.split():
-            tokens = split(chunk)
-            if not ended and len(tokens) == 1 and chunk.isalnum():
-                words.append(chunk)
+        for tokens, may_end in map(split, line.split()):
+            if not (ended or may_end):
+                words += tokens
                 continue
             for index, token in enumerate(tokens):
                 if ended and _starts_sentence(token, words[-1], attached=index > 0):
@@ -72,6 +71,8 @@ def tokenise(text: str, lang: str) -> list[list[str]]:
                 ended = ended or (len(words) > 1 and _ENDS.fullmatch(token) is not None)
     if words:
         sentences.append(words)
+    if max(map(len, sentences), default=0) <= MAX_SENTENCE:
+        return sentences
     return [part for sentence in sentences for part in bounded(sentence)]
 
 
@@ -145,14 +146,16 @@ def bounded(words: list[str]) -> Iterator[list[str]]:
     yield words[start:]
 
 
-class _Tokeniser:
-    """Splits what lies between two spaces. People repeat themselves, so the results are remembered."""
+class _Tokeniser(dict[str, tuple[tuple[str, ...], bool]]):
+    """Maps what lies between two spaces to its words, and to whether any of them can end a sentence.
+
+    People repeat themselves, so the results are remembered.
+    """
 
     def __init__(self, spelling: Language) -> None:
         self.spelling = spelling
-        self.split = lru_cache(_MEMO)(self._split)
         self.surface = lru_cache(_MEMO)(self._surface)
-        self._clitics = [re.compile(pattern, re.IGNORECASE) for pattern in spelling.clitics]
+        self._clitics = re.compile("|".join(spelling.clitics) or "(?!)", re.IGNORECASE)
         self._whole = re.compile(spelling.whole)
         abbreviations = "|".join(sorted(spelling.abbreviations)) or "(?!)"
         self._token = re.compile(
@@ -167,16 +170,24 @@ class _Tokeniser:
             re.VERBOSE,
         )
 
-    def _split(self, chunk: str) -> tuple[str, ...]:
-        return tuple([word for _, words in self._tokens(chunk) for word in words])
+    def __missing__(self, chunk: str) -> tuple[tuple[str, ...], bool]:
+        if len(self) >= 2 * _MEMO:
+            self.clear()
+        if chunk.isalpha():
+            found = self._words(chunk), False
+        elif chunk[-1] in ",!?" and chunk[:-1].isalpha():
+            found = (*self[chunk[:-1]][0], chunk[-1]), chunk[-1] != ","
+        else:
+            words = tuple([word for _, words in self._tokens(chunk) for word in words])
+            found = words, any(map(_ENDS.fullmatch, words))
+        self[chunk] = found
+        return found
 
     def _surface(self, chunk: str) -> list[tuple[str, int]]:
         return [(token, len(words)) for token, words in self._tokens(chunk)]
 
     def _tokens(self, chunk: str) -> list[tuple[str, tuple[str, ...]]]:
         """Each token, and its words."""
-        if chunk.isalpha() and chunk.isascii():
-            return [(chunk, self._words(chunk))]
         tokens: list[tuple[str, tuple[str, ...]]] = []
         for match in self._token.finditer(chunk):
             token = match.group()
@@ -201,14 +212,13 @@ class _Tokeniser:
             if token.isupper():
                 return tuple(word.upper() for word in words)
             return (words[0].capitalize(), *words[1:]) if token[0].isupper() else words
-        if len(token) <= 2 * MAX_FORM:
-            for pattern in self._clitics:
-                if (match := pattern.fullmatch(token)) and not self._whole.fullmatch(lower):
-                    host, *clitics = filter(None, match.groups())
-                    if self.spelling.stress_marks and not host.lower().endswith(("eír", "oír")):
-                        host = host.translate(_STRESSED)
-                    return (host, *clitics)
-        return (token,)
+        match = len(token) <= 2 * MAX_FORM and self._clitics.fullmatch(token)
+        if not match or self._whole.fullmatch(lower):
+            return (token,)
+        host, *clitics = filter(None, match.groups())
+        if self.spelling.stress_marks and not host.lower().endswith(("eír", "oír")):
+            host = host.translate(_STRESSED)
+        return (host, *clitics)
 
 
 @cache
