@@ -78,6 +78,11 @@ def a_fifth_write_ten_times_as_much(cells, chance):
     return [own if long else own[: len(own) // 10 + 1] for own, long in zip(cells, x, strict=True)], x
 
 
+def a_tenth_write_twice_as_much(cells, chance):
+    x = np.arange(len(cells)) % 10 == 0
+    return [own if long else own[: len(own) // 2 + 1] for own, long in zip(cells, x, strict=True)], x
+
+
 def four_groups(cells, chance):
     return cells, np.arange(len(cells)) % 4 == np.arange(4)[:, None]
 
@@ -99,6 +104,7 @@ NULLS = [
     one_author_writes_a_third,
     one_group_writes_ten_times_as_much,
     a_fifth_write_ten_times_as_much,
+    a_tenth_write_twice_as_much,
     four_groups,
     a_skewed_number,
     authors_in_both_groups,

@@ -101,13 +101,21 @@ def test_too_few_authors(run, tmp_path):
     assert any(line.startswith("word:mill") and "more in news" in line for line in table.out.splitlines())
 
 
+def test_the_documents_of_conllu_files_are_their_authors(run, tmp_path):
+    for name, marked in (("news", 0.6), ("chat", 0.02)):
+        documents = [f"# newdoc id = {name}{n}\n{author(f'{name}{n}', marked).conllu}" for n in range(12)]
+        (tmp_path / f"{name}.conllu").write_text("".join(documents))
+    table = synprofile.compare(tmp_path, "file", jobs=1)
+    assert findings(table).rate_news[0] > 5 * table.rate_chat[0]
+
+
 def test_a_truth_table_in_every_format(run, corpus):
     arguments = "compare", corpus, "--by", "Gender", "--types", "word", "--sizes", "2-3", "-j", 1, "--cache"
     assert "word:lovely[so]" in run(*arguments).out
     table = pd.read_csv(io.StringIO(run(*arguments, "--format", "csv").out), keep_default_na=False)
     assert {"lovely[so]", "solid[pretty]"} & set(findings(table).ngram)
     records = json.loads(run(*arguments, "--format", "json", "--top", 3).out)
-    pd.testing.assert_frame_equal(pd.DataFrame(records), table[:3])
+    pd.testing.assert_frame_equal(pd.DataFrame(records), table[:3], check_dtype=False)
     assert "none differs by coin" in run(*arguments, "--by", "coin").out
     assert "the labels are gender, score, coin" in run(*arguments, "--by", "height").err
 

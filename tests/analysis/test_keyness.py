@@ -28,6 +28,7 @@ NULLS = {
     "a small group": (np.full(60, 1000), np.arange(60) < 6),
     "a small group writes more": (np.where(np.arange(60) < 15, 5000, 100), np.arange(60) < 15),
     "a small group writes less": (np.where(np.arange(60) < 15, 50, 5000), np.arange(60) < 15),
+    "a small group writes twice as much": (np.where(np.arange(60) < 10, 2000, 1000), np.arange(60) < 10),
     "three groups": (np.full(60, 1000), np.arange(60) % 3 == np.arange(3)[:, None]),
     "a number with an outlier": (np.full(60, 1000), np.r_[999, np.arange(59)]),
 }
@@ -65,6 +66,14 @@ def test_intervals_hold_the_true_effect(x):
     assert found.effect.mean() == pytest.approx(0.7, abs=0.02)
     assert 0.93 <= np.mean((found.low < 0.7) & (found.high > 0.7)) < 0.998
     assert np.mean(q_values(found.p) < 0.05) > 0.9
+
+
+@pytest.mark.parametrize("more", [True, False])
+def test_a_small_group_can_stand_out(more):
+    small = np.arange(200) < (8 if more else 20)
+    counts = np.random.default_rng(0).poisson(np.where(small == more, 20, 0.2))
+    found = keyness(counts[:, None], np.full(200, 1000), small)
+    assert found.p < 1e-7 and (found.low > 0 if more else found.high < 0)
 
 
 def test_common_ngrams_get_the_t_test():

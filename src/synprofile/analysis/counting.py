@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, vstack
 from synprofile.analysis.ngram_types import by_sentence
 from synprofile.errors import SynprofileError
 from synprofile.features.family import Ngrams, Run
-from synprofile.features.keys import Keys
+from synprofile.features.keys import Counts, Keys
 from synprofile.features.passage import Passage
 from synprofile.features.subtrees import Index
 from synprofile.features.syntactic import Syntactic
@@ -98,8 +98,7 @@ def count_ngrams(
             hits, columns = vocabulary.find(found[place].keys if place in found else np.empty(0, np.uint64))
             examples[0, columns], examples[1, columns] = place, hits
             rows = _sentences_of(family, passage, size)[hits] if sentences else np.zeros_like(columns)
-            ones = np.ones(len(hits), np.int32)
-            parts.append(csr_array((ones, (rows, columns)), shape=(height, vocabulary.size)))
+            parts.append(_tallied(rows, columns, (height, vocabulary.size)))
         counts = vstack(parts, format="csr")
         parts.clear()
         users = np.bincount((by_owner @ counts).indices, minlength=vocabulary.size)
@@ -119,6 +118,14 @@ def membership(groups: Index, weights: NDArray[np.floating] | None = None) -> cs
     """The matrix that adds up the rows of each group, from each row's group number."""
     values = np.ones(len(groups), np.int32) if weights is None else weights
     return csr_array((values, (groups.astype(np.int32), np.arange(len(groups), dtype=np.int32))))
+
+
+def _tallied(rows: Index, columns: Index, shape: tuple[int, int]) -> csr_array:
+    """How often each place occurs. NumPy sorts them several times as fast as SciPy's conversion does."""
+    places = Counts.of([rows.astype(np.uint64) << np.uint64(32) | columns.astype(np.uint64)])
+    starts = np.searchsorted(places.keys, np.arange(shape[0] + 1, dtype=np.uint64) << np.uint64(32))
+    parts = places.counts, places.keys, starts  # The cast keeps a key's low half, which is its column.
+    return csr_array(tuple(part.astype(np.int32) for part in parts), shape=shape)
 
 
 def _repeated(occurrences: Sequence[Keys], least: int) -> Keys:

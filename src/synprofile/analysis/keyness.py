@@ -18,6 +18,10 @@ One of them holds in each tail, so the test stays valid far out, where the corre
 needs it. With N authors, r² = U² / (V N) lies between 0 and 1, and is tested as a squared correlation is:
 against Beta(1/2, (N − 2)/2), which is Student's t. No p is below 2 / C(N, N/2), the least that shuffling the
 authors between two groups could give.
+
+The sandwich keeps U² / V near or below the size of the smaller group, so eight authors among hundreds could
+never stand out. Where one group is clearly smaller and no author is in two, p is therefore the lesser of that
+test's and of Chernoff's bound, which is cautious but has no such ceiling.
 """
 
 from dataclasses import dataclass
@@ -25,7 +29,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.special import betainc, binom, ndtri
+from scipy.special import betainc, binom, expit, logit, ndtri
 
 from synprofile.analysis.counting import membership
 from synprofile.features.subtrees import Index
@@ -43,6 +47,7 @@ class Keyness:
     """U, contrasts by n-grams."""
     contrast: Index
     z: Floats
+    """The normal deviate with the same p, before the correction for contrasts, and the effect's sign."""
     p: Floats
     """Two-sided, and multiplied by the number of contrasts (Bonferroni)."""
     effect: Floats
@@ -64,23 +69,58 @@ class Design:
         self.weights = self.scale * words
         self._centred = contrasts - (contrasts @ self.weights / self.weights.sum())[:, None]
         self._curves = [_RateCurve(centred, self.weights) for centred in self._centred]
+        self._lopsided = [
+            place
+            for place, x in enumerate(contrasts)
+            if len(totals) == len(authors) and np.isin(x, (0, 1)).all() and abs(x.mean() - 0.5) > 0.1
+        ]
 
     def test(self, scaled: csr_array) -> Keyness:
         """`scaled` holds z, cells by n-grams. Every n-gram must occur."""
         totals = scaled.sum(axis=0)
         scores = self._centred @ scaled
-        deviations = np.sqrt(self._variances(scaled, totals / self.weights.sum()))
-        contrast = np.abs(scores / deviations).argmax(axis=0)
-        score, deviation = (part[contrast, np.arange(len(totals))] for part in (scores, deviations))
-        estimates, critical = np.empty((3, len(totals))), ndtri(1 - 0.025 / len(scores))
+        ratios = scores / np.sqrt(variances := self._variances(scaled, totals / self.weights.sum()))
+        contrast, count = np.abs(ratios).argmax(axis=0), len(self._author_weights)
+        score, variance, ratio = (
+            part[contrast, np.arange(len(totals))] for part in (scores, variances, ratios)
+        )
+        p = betainc(count / 2 - 1, 0.5, np.maximum(1 - ratio**2 / count, 0))
+        p = np.maximum(p, 2 / binom(count, count // 2))
+        for place in self._lopsided:
+            own = np.flatnonzero((contrast == place) & (p < 0.05))
+            p[own] = np.minimum(p[own], self._chernoff(scaled[:, own], self._centred[place], score[own]))
+
+        # The intervals take the deviation that p implies, so that the two agree.
+        z = np.where(p > 1e-300, np.sign(score) * -ndtri(np.maximum(p, 1e-300) / 2), ratio)
+        margin = np.divide(score, z, out=np.sqrt(variance), where=np.abs(z) > 1) * ndtri(
+            1 - 0.025 / len(scores)
+        )
+        estimates = np.empty((3, len(totals)))
         for place, curve in enumerate(self._curves):
             own = contrast == place
-            estimates[:, own] = curve.estimate(score[own], critical * deviation[own], totals[own])
-        z, count = score / deviation, len(self._author_weights)
-        p = np.maximum(
-            betainc(count / 2 - 1, 0.5, np.maximum(1 - z**2 / count, 0)), 2 / binom(count, count // 2)
-        )
+            estimates[:, own] = curve.estimate(score[own], margin[own], totals[own])
         return Keyness(scores, contrast, z, np.minimum(len(scores) * p, 1), *estimates)
+
+    def _chernoff(self, scaled: csr_array, centred: Floats, scores: Floats) -> Floats:
+        """Twice a bound on the chance that one side gets as much of each n-gram as it has.
+
+        Let each author fall on that side with chance π. Then the side's total reaches s with a chance of at
+        most exp(−ts) Π (1 − π + π exp(t z_a)), for any t > 0, and bisection finds the best t. π is the side's
+        share of the authors, or of the squared weights if that is larger, as those who wrote more vary more.
+        """
+        inside, squares = centred > 0, self.weights**2
+        shares = [max(side.mean(), squares[side].sum() / squares.sum()) for side in (inside, ~inside)]
+        share = np.where(scores > 0, *shares)
+        reached = np.where(scores > 0, inside @ scaled, ~inside @ scaled)
+        columns, width = scaled.indices, len(scores)
+        odds, unit = logit(share)[columns], scaled.sum(axis=0) / _squared(scaled).sum(axis=0)
+        exponent = np.full(width, -2.0)
+        for step in 2.0 ** np.arange(2, -5, -1):
+            tilted = expit(odds + (unit * 2**exponent)[columns] * scaled.data)
+            exponent += np.where(np.bincount(columns, tilted * scaled.data, width) < reached, step, -step)
+        t = unit * 2**exponent
+        terms = np.logaddexp(0, odds + t[columns] * scaled.data) + np.log1p(-share)[columns]
+        return 2 * np.exp(np.minimum(np.bincount(columns, terms, width) - t * reached, 0))
 
     def _variances(self, scaled: csr_array, rate: Floats) -> Floats:
         """V, contrasts by n-grams.
@@ -102,14 +142,16 @@ class Design:
             products = (factors * weights) @ by_author
             return factors @ squares - 2 * rate * products + rate**2 * (factors @ weights**2)
 
-        between = np.maximum(residual_squares(np.ones(count)) * count / (count - 1) / poisson.sum(), rate)
+        spread = residual_squares(np.ones(count)) * count / (count - 1)
         if repeated:
             pearson = (1 / self.weights) @ _squared(scaled) - (1 / weights) @ squares
             within = np.maximum(pearson / (self.scale.sum() - author_scale.sum()), rate)
         variances = []
         for centred in self._centred:
             means = np.bincount(authors, centred * self.weights) / weights
-            pooled = between * (means**2 @ poisson)
+            # The spread is chance, which goes with `poisson`, or habit, which goes with the squared weight.
+            mean_square = max(np.average(means**2, weights=part) for part in (poisson, weights**2))
+            pooled = np.maximum(spread * mean_square, rate * (means**2 @ poisson))
             if repeated:
                 pooled += within * ((centred - means[authors]) ** 2 @ (self.scale * self.weights))
                 parts, expected = membership(authors, centred) @ scaled, means * weights
@@ -147,11 +189,11 @@ class _RateCurve:
         self._effects = slopes / self._range / np.log(2)
 
     def estimate(self, score: Floats, margin: Floats, totals: Floats) -> Floats:
-        """The effect, and the ends of its interval. `margin` is √V times the normal critical value.
+        """The effect, and the ends of its interval. `margin` is U's deviation times the critical value.
 
         One occurrence is added at d = 0, which keeps an n-gram that one group lacks finite. The mean is
         written as a share of the range of d, and gets Wilson's interval for a proportion at the sample
-        size that gives it the variance V. So the interval excludes 0 exactly when |U| exceeds the margin.
+        size that gives it U's variance. So the interval excludes 0 exactly when |U| exceeds the margin.
         """
         null = -self._lowest / self._range
         share = null + score / (totals + 1) / self._range

@@ -9,7 +9,7 @@ from typing import Any
 
 from synprofile.analysis.writings import document_authors, read_writings
 from synprofile.corpus.author import Author
-from synprofile.corpus.files import InputError, is_truth, name_of
+from synprofile.corpus.files import InputError, is_truth, name_of, stem_of
 from synprofile.corpus.labels.dates import year_of
 from synprofile.corpus.labels.truth import read_corpus
 from synprofile.corpus.labels.values import is_gap, label_values, usual_spellings
@@ -21,8 +21,8 @@ Value = str | float | None
 """A group, a number, or None where it is not known."""
 
 _ORIGINS: dict[str, Callable[[Author], str]] = {
-    "file": lambda author: author.source,
-    "folder": lambda author: str(path if (path := Path(author.source)).is_dir() else path.parent),
+    "file": lambda author: author.source.removesuffix(f": {author.id}"),
+    "folder": lambda author: str(path if (path := Path(_ORIGINS["file"](author))).is_dir() else path.parent),
     "author": lambda author: author.id,
 }
 
@@ -120,7 +120,7 @@ def _split(results: Iterable[Author | Failure]) -> tuple[list[Author], list[Fail
 
 def _short_names(paths: set[str]) -> dict[str, str]:
     """The names of files or folders, if they tell them apart."""
-    names = {path: name_of(Path(path)) if Path(path).is_dir() else Path(path).stem for path in paths}
+    names = {path: name_of(Path(path)) if Path(path).is_dir() else stem_of(Path(path)) for path in paths}
     return names if len(set(names.values())) == len(names) else {}
 
 

@@ -4,6 +4,7 @@ All three take every post as it stands, but for handles and links, so that their
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from os import PathLike
@@ -15,7 +16,8 @@ from synprofile.corpus.documents import Document, documents_of
 from synprofile.corpus.options import ReadOptions
 from synprofile.corpus.posts import MAX_CHARACTERS
 from synprofile.corpus.python import authors_of
-from synprofile.errors import Failure, SynprofileError, TooLittleText
+from synprofile.corpus.tally import Tally
+from synprofile.errors import Failure, SynprofileError, TooLittleText, log
 from synprofile.features.passage import Passage
 from synprofile.parallel.batches import Resources
 from synprofile.parsing import BUNDLED_LANGUAGES, load_parser, parser_source
@@ -41,13 +43,19 @@ def read_writings(
         source = list(source)
     if labels is not None or isinstance(source, list) and any(isinstance(item, Document) for item in source):
         return document_authors(source, options, labels), None
-    authors, total = authors_of(source, options)
+    authors, total = authors_of(source, options, tally := Tally())
     if total is None or total == 1:
         authors = list(authors)
-        too_long = f"over {MAX_CHARACTERS:,} characters"
-        if any(too_long in kind for author in authors for kind in getattr(author, "left_out", ())):
-            return document_authors(source, options, labels), None
-    return authors, total
+        if any(f"over {MAX_CHARACTERS:,} characters" in kind for kind in tally.left_out):
+            with suppress(SynprofileError):  # They are posts after all, and the tally says what was left out.
+                return document_authors(source, options), None
+    return _accounted(authors, tally), total
+
+
+def _accounted(authors: Iterable[Author | Failure], tally: Tally) -> Iterator[Author | Failure]:
+    yield from authors
+    if tally.authors:
+        log.info("%s", tally.summary())
 
 
 def document_authors(source: Any, options: ReadOptions, labels: Any = None) -> list[Author | Failure]:
@@ -106,7 +114,7 @@ class Parsing:
             trees = read_conllu(author.conllu, author.source, morphology=self.morphology)
             trees = replace(trees, strings=[s if _is_plain(s) else mask(clean(s)) for s in trees.strings])
             if len(trees.texts) - 1 != len(author.posts):
-                raise SynprofileError("the CoNLL-U has sentences without words")
+                raise SynprofileError("the posts are not those of the CoNLL-U")
             lang = lang or author.lang or identify(texts) if texts else ""
         else:
             lang = lang or _language(author)

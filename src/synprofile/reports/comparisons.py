@@ -1,14 +1,12 @@
 """A comparison as a table, CSV or JSON, and the sentences that describe it."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any, TextIO
 
 import numpy as np
 
 from synprofile.analysis.comparison import LEVEL, PER, Comparison
-from synprofile.reports.records import write_json
-from synprofile.reports.spreadsheets import write_rows
+from synprofile.reports.records import write_columns, write_json
 from synprofile.reports.tables import aligned, printable
 
 _FEW = 30
@@ -22,16 +20,11 @@ def write_comparison(comparison: Comparison, style: str | None, top: int | None,
     if style not in ("csv", "json"):
         file.writelines(_table(comparison, top or 20))
         return
-    columns = [_rounded(name, column[:top]).tolist() for name, column in comparison.columns.items()]
-    names, rows = list(comparison.columns), zip(*columns, strict=True)
-    if style == "json":
-        write_json(names, rows, file)
+    columns = {name: column[:top] for name, column in comparison.columns.items()}
+    if style == "csv":
+        write_columns(columns, file)
     else:
-        write_rows(chain([names], rows), file)
-
-
-def _rounded(name: str, column: np.ndarray) -> np.ndarray:
-    return column.round(5) if column.dtype.kind == "f" and name not in ("p", "q") else column
+        write_json(list(columns), zip(*(column.tolist() for column in columns.values()), strict=True), file)
 
 
 def summary(comparison: Comparison) -> list[str]:

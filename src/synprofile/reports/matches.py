@@ -1,12 +1,10 @@
 """A search's matches as a concordance, CSV or JSON."""
 
 from collections.abc import Iterable
-from itertools import chain
 from typing import TextIO
 
 from synprofile.analysis.concordance import Match
-from synprofile.reports.records import write_json
-from synprofile.reports.spreadsheets import write_rows
+from synprofile.reports.records import write_json, write_records
 from synprofile.reports.tables import aligned
 
 _CONTEXT = 36
@@ -15,7 +13,7 @@ _CONTEXT = 36
 
 def write_matches(matches: Iterable[Match], style: str | None, file: TextIO) -> None:
     if style == "csv":
-        write_rows(chain([Match._fields], matches), file)
+        write_records(Match._fields, matches, file)
     elif style == "json":
         write_json(Match._fields, matches, file)
     else:
