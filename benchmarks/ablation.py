@@ -13,7 +13,7 @@ import numpy as np
 from msgspec import structs
 
 from synprofile import Profiler
-from synprofile.corpus.labels.truth import read_corpus
+from synprofile.corpus.labels.corpora import read_corpus
 from synprofile.evaluation.folds import cross_validate
 from synprofile.evaluation.measures import figures
 from synprofile.evaluation.profiling import held_out

@@ -17,7 +17,7 @@ from msgspec import structs
 
 from synprofile import Author, Profiler
 from synprofile.cli.shared.results import show_quality
-from synprofile.corpus.labels.truth import read_corpus
+from synprofile.corpus.labels.corpora import read_corpus
 from synprofile.evaluation.outcomes import View
 from synprofile.evaluation.profiling import cross_validation
 from synprofile.evaluation.summary import summarise

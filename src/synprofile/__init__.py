@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from synprofile.dating.dater import Dater
     from synprofile.errors import Failure, SynprofileError
     from synprofile.estimators import ChiSquareSelector, SyntacticVectorizer
+    from synprofile.evaluation.api import evaluate
     from synprofile.profiling.profiler import Profiler, profile
     from synprofile.reports.frames import compare, search
 
@@ -24,6 +25,7 @@ __all__ = [
     "SynprofileError",
     "SyntacticVectorizer",
     "compare",
+    "evaluate",
     "profile",
     "search",
 ]
@@ -39,6 +41,7 @@ _MODULES = {
     "SynprofileError": "errors",
     "SyntacticVectorizer": "estimators",
     "compare": "reports.frames",
+    "evaluate": "evaluation.api",
     "profile": "profiling.profiler",
     "search": "reports.frames",
 }

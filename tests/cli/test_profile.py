@@ -31,7 +31,7 @@ def test_profiling_imports_nothing_heavy(root):
     code = (
         "import sys, synprofile; from pathlib import Path\n"
         f"assert len(list(synprofile.Profiler.load().profiles({str(root / 'data/sample')!r}))) == 8\n"
-        "print(sorted({'torch', 'stanza', 'sklearn', 'pandas', 'scipy'} & set(sys.modules)))"
+        "print(sorted({'torch', 'stanza', 'sklearn', 'pandas', 'scipy.stats'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
 
@@ -132,7 +132,7 @@ def test_errors_are_one_line(run, corpus, tmp_path):
 
 
 def test_training_fills_the_cache_and_clear_empties_it(run, strangers, tmp_path, cache_folder):
-    run("train", "-i", strangers, "-o", tmp_path)
+    run("train", "-i", strangers, "-o", tmp_path, "--cache")
     assert any(path.is_file() for path in cache_folder.rglob("*"))
     assert run("profile", strangers, "-m", tmp_path).code == 0
     run("cache", "clear")

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from synprofile.corpus.labels.truth import read_corpus, read_truth
+from synprofile.corpus.labels.corpora import read_corpus
+from synprofile.corpus.labels.truth import read_truth
 from synprofile.corpus.predictions import read_predictions
 from synprofile.errors import SynprofileError
 
@@ -54,7 +55,8 @@ def test_pan_truth_files(line, expected, labels):
 )
 def test_own_tables_survive_spreadsheets(content, labels):
     assert labels("Truth.CSV", content) == [
-        {"gender": "female", "age_group": "18-24", "party": "Green", "score": 1.5, "smoker": "0"},
+        {"gender": "female", "age_group": "18-24", "party": "Green", "score": 1.5, "smoker": "0"}
+        | ({} if "Age Group" in content else {"age": 21}),
         {"gender": "male", "party": "Green", "smoker": "1"},
         {"score": -2.0},
     ]

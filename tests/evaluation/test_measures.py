@@ -1,10 +1,12 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.metrics import f1_score
+from sklearn.metrics import balanced_accuracy_score, f1_score, roc_auc_score
 
+from synprofile import SynprofileError
 from synprofile.corpus.labels.values import TRAITS
 from synprofile.evaluation.details import label_details
+from synprofile.evaluation.matching import matched
 from synprofile.evaluation.measures import figures
 from synprofile.evaluation.outcomes import Outcome
 from synprofile.learning.predictor import Estimate
@@ -65,3 +67,31 @@ def test_calibration_error_and_coverage():
     assert label_details(rows, "x")["calibration_error"] == pytest.approx(0.4)
     assert label_details(rows, "x")["confusion"] == [[2, 0], [2, 0]]
     assert label_details(rows, "y")["interval_coverage"] == 0.75
+
+
+@given(st.lists(st.tuples(st.sampled_from("ab"), st.integers(1, 9)), max_size=20))
+def test_auc_and_balanced_accuracy_are_scikit_learns(rows):
+    rows = [*rows, ("a", 3), ("b", 6)]
+    truth, chances = [name for name, _ in rows], [tenths / 10 for _, tenths in rows]
+    guesses = ["ab"[chance > 0.5] for chance in chances]
+    scored = outcomes(*(({"y": name}, {"y": guess}) for name, guess in zip(truth, guesses, strict=True)))
+    for outcome, chance in zip(scored, chances, strict=True):
+        outcome.estimates["y"] = Estimate("a", True, {"a": 0.5, "b": 0.5}, {"a": 1 - chance, "b": chance})
+    found = figures(scored, "profile")
+    assert found["y AUC"].value == pytest.approx(roc_auc_score(truth, chances))
+    assert found["y balanced accuracy"].value == pytest.approx(balanced_accuracy_score(truth, guesses))
+
+
+def aged(*gold):
+    rates = dict.fromkeys(["18-24", "25-34", "35-49", "50-xx"], 0.25)
+    estimates = {"age_group": Estimate("50-xx", True, rates, rates)}
+    return [Outcome("a", "en", labels, {"age_group": "50-xx"}, estimates) for labels in gold]
+
+
+def test_a_narrower_age_group_or_an_age_is_scored_by_the_group_that_holds_it():
+    found = matched(
+        aged({"age_group": "50-64"}, {"age_group": "65-xx"}, {"age": 71.0}, {"age_group": "25-29"})
+    )
+    assert [outcome.gold["age_group"] for outcome in found] == ["50-xx", "50-xx", "50-xx", "25-34"]
+    with pytest.raises(SynprofileError, match="30-39 crosses the bounds"):
+        matched(aged({"age_group": "50-64"}, {"age_group": "30-39"}))

@@ -7,14 +7,16 @@ from hypothesis import strategies as st
 from scipy.sparse import random_array
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
+from synprofile.features.agreement import Agreement
 from synprofile.features.concepts import Concepts
-from synprofile.features.gram import add_gram, gram
+from synprofile.features.counts import CountCollector
 from synprofile.features.keys import Counts
 from synprofile.features.measures import Statistics
 from synprofile.features.passage import Passage
 from synprofile.features.surface import Characters, Words
 from synprofile.features.vocabulary import document_frequencies
-from synprofile.features.weighting import Block
+from synprofile.features.weighting import FittedFamily
+from synprofile.learning.gram import add_gram, gram
 from synprofile.parsing import load_parser
 
 TEXTS = st.lists(st.text("abÈ😀 \n.'", max_size=25), max_size=4)
@@ -49,16 +51,65 @@ def test_weights_are_scikit_learns(invent):
         ngram_range=(1, 2), lowercase=False, sublinear_tf=True, min_df=0.1, max_df=0.8
     )
     expected = reference.fit_transform(texts)
-    assert gram(Block.fit(family, rows).matrix(rows)) == pytest.approx(
+    assert gram(FittedFamily.fit(family, collected(rows)).transform(rows)) == pytest.approx(
         (expected @ expected.T).toarray(), abs=1e-5
     )
+
+
+def collected(rows):
+    collector = CountCollector()
+    for row in rows:
+        collector.add(row)
+    return collector.finish()
+
+
+def test_a_row_of_pooled_texts_is_a_fifth_of_a_person():
+    family = Words(tokens="plain", sizes=(1, 1), min_count=2)
+    rows = [family.count(Passage([text], "en")) for text in ["common rare"] * 9 + ["common"]]
+    kept = FittedFamily.fit(family, collected(rows), pooled=np.ones(10, bool)).keys
+    assert kept.tolist() == rows[-1].keys.tolist()
+
+
+def test_a_sample_settles_the_common_keys_and_loses_none_of_their_counts(monkeypatch):
+    monkeypatch.setattr("synprofile.features.counts._BLOCK_VALUES", 50)
+    chance = np.random.default_rng(0)
+    rows = [
+        Counts.of([chance.integers(0, 8, 9, np.uint64), np.array([100 + n], np.uint64)]) for n in range(200)
+    ]
+    collector = CountCollector(min_share=0.2)
+    for number, row in enumerate(rows):
+        collector.add(row)
+        if number == 49:
+            collector.settle([np.arange(50)])
+    counts = collector.finish()
+    assert counts.keys.tolist() == list(range(8))
+    assert np.array_equal(counts.csr().toarray(), collected(rows).csr(counts.keys).toarray())
+    odd = np.arange(200) % 3 == 1
+    assert np.array_equal(counts.select(odd).csr().toarray(), counts.csr().toarray()[odd])
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("es", "Hoy estoy muy cansada", ["“I am” -a"]),
+        ("es", "Hoy estoy muy cansado", ["“I am” -o"]),
+        ("es", "Ella está muy cansada", []),
+        ("it", "Ieri sono andata al mare", ["“I am” -a"]),
+    ],
+)
+def test_agreement_finds_the_writers_own_endings(lang, text, expected):
+    found = [
+        ngram for listing in Agreement(neutral=True).listing(parsed([text], lang)) for ngram in listing.ngrams
+    ]
+    assert found == expected
+    assert len(Agreement().count(parsed([text], lang)).keys) == 1
 
 
 def test_min_count_counts_people():
     family = Words(tokens="plain", sizes=(1, 1), min_count=2)
     rows = [family.count(Passage([text], "en")) for text in ("mine ours", "mine", "ours")]
-    assert Block.fit(family, rows).width == 2
-    kept = Block.fit(family, rows, persons=np.array([0, 0, 1])).keys
+    assert FittedFamily.fit(family, collected(rows)).width == 2
+    kept = FittedFamily.fit(family, collected(rows), persons=np.array([0, 0, 1])).keys
     assert kept.tolist() == rows[2].keys.tolist()
 
 

@@ -9,8 +9,8 @@ from synprofile.analysis.comparison import Comparison
 from synprofile.analysis.concordance import find
 from synprofile.analysis.patterns import PatternError, read_pattern
 from synprofile.features.passage import Passage
-from synprofile.learning.explanations import Sentence
 from synprofile.parsing.trees import offsets
+from synprofile.profiling.explanations import Sentence
 
 _READABLE = 6, 20
 """Sentences of so many words are shown first."""

@@ -10,8 +10,8 @@ from typing import Any
 from synprofile.analysis.writings import document_authors, read_writings
 from synprofile.corpus.author import Author
 from synprofile.corpus.files import InputError, is_truth, name_of, stem_of
+from synprofile.corpus.labels.corpora import read_corpus
 from synprofile.corpus.labels.dates import year_of
-from synprofile.corpus.labels.truth import read_corpus
 from synprofile.corpus.labels.values import is_gap, label_values, usual_spellings
 from synprofile.corpus.options import ReadOptions
 from synprofile.corpus.tables import column_name

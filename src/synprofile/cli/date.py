@@ -10,7 +10,11 @@ from synprofile.cli import options
 
 _documents = click.argument("documents", metavar="DOCS", type=options.PATH)
 _labels = click.option(
-    "--labels", type=options.PATH, metavar="FILE", help="The label table.  [default: a folder a period]"
+    "--labels",
+    "--truth",
+    type=options.PATH,
+    metavar="FILE",
+    help="The label table.  [default: a folder a period, or the table of documents itself]",
 )
 _learning = options.together(
     options.config(),
@@ -47,14 +51,15 @@ def train(
     **settings: Any,
 ) -> None:
     """Train a model on dated documents."""
-    from synprofile.cli.shared.results import log, show_quality
+    from synprofile.cli.shared.training import show_quality
     from synprofile.dating.dater import Dater
+    from synprofile.errors import log
     from synprofile.storage.files import model_file
 
     output = model_file(output, writing=True)
     dater = Dater(tune=trials if tune else 0, **settings).fit(documents, labels, lang)
     dater.save(output)
-    show_quality("dating by", dater.model.learnt)
+    show_quality("dating by", dater.model.model)
     log.info("wrote %s", output)
 
 
@@ -70,8 +75,8 @@ def predict(documents: Path, model: Path, output: Path | None, style: str | None
     from synprofile.cli.shared.results import Batch, show
     from synprofile.dating.dater import Dater
     from synprofile.dating.model import Dating
+    from synprofile.dating.rows import dating_record, dating_row
     from synprofile.output import check_writable, write_text
-    from synprofile.profiling.rows import dating_record, dating_row
     from synprofile.reports.spreadsheets import write_rows
     from synprofile.reports.tables import dating_table
 
@@ -84,7 +89,7 @@ def predict(documents: Path, model: Path, output: Path | None, style: str | None
             write_rows([[dating.id, dating.label]], tsv, "\t")
             yield dating
 
-    table = partial(dating_table, labels=list(dater.model.learnt.predictors))
+    table = partial(dating_table, labels=list(dater.model.model.predictors))
     show(datings(), style, table, dating_record, dating_row)
     if output and tsv.tell():
         write_text(output, tsv.getvalue())
@@ -107,17 +112,17 @@ def evaluate(
     **settings: Any,
 ) -> None:
     """Score a model, or cross-validate a recipe, on dated documents."""
-    from synprofile.cli.shared.results import show_evaluation
+    from synprofile.cli.shared.training import show_evaluation
     from synprofile.dating.dater import Dater
-    from synprofile.evaluation import dating
+    from synprofile.evaluation.api import evaluation_of
     from synprofile.evaluation.outcomes import Evaluation
 
     options.exactly_one(model=model, cv=cv)
 
     def run() -> Evaluation:
         if cv:
-            return dating.cross_validation(Dater(**settings), documents, labels, cv, lang)
+            return evaluation_of(documents, labels, Dater(**settings), cv, lang=lang)
         resources = {name: settings[name] for name in ("jobs", "scheduler", "cache")}
-        return dating.score_model(Dater.load(model or "", **resources), documents, labels)
+        return evaluation_of(documents, labels, Dater.load(model or "", **resources), None)
 
     show_evaluation(run, style, output)

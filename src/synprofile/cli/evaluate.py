@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from synprofile.cli import options
+from synprofile.cli import label_options, options
 
 
 @click.command()
@@ -13,7 +13,7 @@ from synprofile.cli import options
 @options.together(
     options.folds, options.config(), options.report_folder, options.output_format("json", "csv")
 )
-@options.together(options.lang, options.columns, options.parser, options.resources)
+@options.together(label_options.labels, options.lang, options.columns, options.parser, options.resources)
 def evaluate(
     paths: tuple[Path, ...],
     more_paths: tuple[Path, ...],
@@ -23,30 +23,29 @@ def evaluate(
     config: str,
     output: Path | None,
     style: str | None,
+    truth: Path | None,
+    person_column: str | None,
     lang: str | None,
     text_column: str | None,
     author_column: str | None,
     **settings: Any,
 ) -> None:
-    """Score a model, prediction files or a recipe against a corpus's truth table."""
-    from synprofile.cli.shared.results import show_evaluation
-    from synprofile.corpus.labels.truth import labelled_authors
+    """Score a model, prediction files or a recipe against known labels."""
+    from synprofile.cli.shared.training import show_evaluation
     from synprofile.corpus.options import ReadOptions
-    from synprofile.evaluation import profiling
+    from synprofile.evaluation.api import evaluation_of
     from synprofile.evaluation.outcomes import Evaluation
     from synprofile.profiling.profiler import Profiler
 
     options.exactly_one(model=model, predictions=predictions, cv=cv)
 
     def run() -> Evaluation:
-        corpora = options.required_paths(paths, more_paths)
-        authors = labelled_authors(corpora, ReadOptions(text_column, author_column))
-        if cv:
-            return profiling.cross_validation(Profiler(config, **settings), authors, cv, lang)
-        if predictions:
-            return profiling.score_predictions(predictions, authors, lang)
-        return profiling.score_model(
-            Profiler.load(None if model == "bundled" else model, **settings), authors, lang
-        )
+        corpora, scored = options.required_paths(paths, more_paths), None
+        if model:
+            scored = Profiler.load(None if model == "bundled" else model, **settings)
+        elif cv:
+            scored = Profiler(config, **settings)
+        reading = ReadOptions(text_column, author_column, (person_column,) if person_column else ())
+        return evaluation_of(corpora, truth, scored, cv, predictions, settings["labels"], lang, reading)
 
     show_evaluation(run, style, output)

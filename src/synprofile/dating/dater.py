@@ -1,36 +1,54 @@
 """The Dater: training on a dated collection, and dating documents."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, get_args
+from typing import Any, Self, get_args
 
-from synprofile.corpus.documents import Document, read_dated, read_documents
-from synprofile.corpus.python import File
-from synprofile.dating.model import DateModel, DateTarget, Dating, Reader, labels_of
-from synprofile.errors import Failure, SynprofileError, log
-from synprofile.learning.examples import Example
+import numpy as np
+
+from synprofile.corpus.documents import Document, Documents, documents_of, read_dated
+from synprofile.corpus.files import File, path_of
+from synprofile.corpus.frames import is_frame
+from synprofile.corpus.options import DEFAULTS, ReadOptions
+from synprofile.dating.model import (
+    BASELINE,
+    BASELINE_FAMILY,
+    DateModel,
+    DateTarget,
+    Dating,
+    labels_of,
+    posts_of,
+)
+from synprofile.dating.rows import dating_row
+from synprofile.errors import Failure, ModelError, SynprofileError, log
+from synprofile.learning.arrays import Index
+from synprofile.learning.dataset import Example
+from synprofile.learning.predictor import Estimate, Predictor
 from synprofile.learning.recipe import Recipe, load_recipe
-from synprofile.parallel.batches import Resources, spread_sample
-from synprofile.parallel.workers import limited_threads
-from synprofile.parsing import parser_source, prepare
-from synprofile.profiling.rows import dating_row, frame
-from synprofile.storage import files as storage
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-MAX_DOCUMENTS = 30_000
-"""In one training run: kernels grow with the square of this."""
-_WITH_EXCERPTS = 3000
+from synprofile.parsing import parser_source
+from synprofile.profiling.estimator import TextEstimator
+from synprofile.profiling.extraction import Extraction, Item, extract
+from synprofile.profiling.posts import Posts
+from synprofile.profiling.reading import Reader, parser_for
+from synprofile.profiling.rows import frame
 
 
-class Dater:
+class Dater(TextEstimator):
     """Estimates when a document was written.
 
-    `target` is "period", "slice" (five years) or "year"; by default periods, if the labels have them.
-    `tune` is the number of trials of a Bayesian search over C and the frequency limits.
+    Parameters
+    ----------
+    config : "default", "paper" or a TOML file
+        The recipe.
+    target : "period", "slice" (five years) or "year", optional
+        By default periods, if the labels have them.
+    tune : int
+        The number of trials of a Bayesian search over C and the frequency limits.
+    parser, jobs, scheduler, cache
+        As for `Profiler`.
     """
 
     def __init__(
@@ -44,111 +62,136 @@ class Dater:
         scheduler: str | None = None,
         cache: bool | None = None,
     ) -> None:
-        if target not in (None, *get_args(DateTarget)):
-            raise SynprofileError(f"the target is period, slice or year, not {target!r}")
-        self.config, self.target, self.tune = config, target, tune
-        self.parser = parser_source(parser) or "bundled"
-        self.resources = Resources(jobs, scheduler, cache)
+        self.config, self.target, self.tune, self.parser = config, target, tune, parser
+        self.jobs, self.scheduler, self.cache = jobs, scheduler, cache
         self._model: DateModel | None = None
 
     @classmethod
-    def load(
-        cls, path: File, *, jobs: int | None = None, scheduler: str | None = None, cache: bool | None = None
-    ) -> Self:
-        model = storage.load(Path(path), "date", DateModel)
-        dater = cls(model.reader.recipe, target=model.target, jobs=jobs, scheduler=scheduler, cache=cache)
+    def load(cls, path: File, **settings: Any) -> Self:
+        """A saved model. The settings are `jobs`, `scheduler` and `cache`."""
+        model = DateModel.load(path_of(path))
+        dater = cls(model.recipe, target=model.target, **settings)
         dater._model = model
         return dater
 
     @property
     def model(self) -> DateModel:
         if self._model is None:
-            raise SynprofileError("this Dater isn't trained; call fit or Dater.load")
+            raise ModelError("this Dater isn't trained; call fit or Dater.load")
         return self._model
 
     def save(self, path: File) -> None:
-        storage.save(self.model, "date", Path(path))
+        self.model.save(path_of(path))
 
     def fit(
-        self, documents: File | Iterable[Document], labels: File | None = None, lang: str | None = None
+        self,
+        documents: Documents,
+        labels: Any = None,
+        lang: str | None = None,
+        options: ReadOptions = DEFAULTS,
     ) -> Self:
-        """Train on a folder with a label table, a folder a period, or labelled `Document`s."""
-        reader, target, examples = self.examples(documents, labels, lang)
-        with limited_threads(self.resources.jobs):
-            if self.tune:
-                from synprofile.learning.tuning import tune
+        """Train a model.
 
-                reader = Reader(tune(reader.recipe, examples, target, self.tune), reader.lang, reader.parser)
-            self._model = DateModel.train(reader, target, examples)
+        Parameters
+        ----------
+        documents : a folder, a table, a DataFrame, labelled `Document`s, or texts
+        labels : a label table as a path or a DataFrame or, for texts, an array of years or periods
+        """
+        recipe = load_recipe(self.config, "date")
+        target, found, groups = self._extract(self._dated(documents, labels, options), lang)
+        if self.tune:
+            from synprofile.dating.tuning import tune
+
+            recipe = tune(recipe, found.dataset, groups, target, self.tune)
+        ((lang, name),) = found.parser_names.items()
+        model = DateModel.train(recipe, target, found.dataset, groups, found.texts[lang], self.jobs)
+        self._model = replace(model, parser=parser_source(self.parser) or "bundled", parser_name=name)
         return self
 
-    def examples(
-        self, documents: File | Iterable[Document], labels: File | None = None, lang: str | None = None
-    ) -> tuple[Reader, DateTarget, list[Example]]:
-        recipe, dated = load_recipe(self.config, "date"), dated_documents(documents, labels)
-        source = labels or (documents if isinstance(documents, str | PathLike) else "the collection")
+    def predict(self, documents: Documents, options: ReadOptions = DEFAULTS) -> Any:
+        """A DataFrame with a row for each document or, after `fit(X, y)` on texts, an array of guesses."""
+        if getattr(self, "_y", None) and _is_texts(documents):
+            return self._array(documents)
+        return frame(self.datings(documents, True, options), dating_row)
+
+    def datings(
+        self, documents: Documents, explain: bool = False, options: ReadOptions = DEFAULTS
+    ) -> Iterator[Dating | Failure]:
+        """One result for each document, in order. Each is dated on its own."""
+        work = partial(self.model.date, explained=explain, cache=bool(self.cache))
+        items = documents_of(documents, None, options)
+        return self.resources.batched(work, items, lambda item: len(item.text), "dating", unit="document")
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._model is not None
+
+    def _dated(self, documents: Any, labels: Any, options: ReadOptions = DEFAULTS) -> list[Document]:
+        self._y = {}
+        if labels is None or isinstance(labels, str | PathLike) or is_frame(labels):
+            return read_dated(documents, labels, options)
+        values = np.asarray(labels)
+        years = values.dtype.kind in "iuf" and self.target != "period" and np.nanmin(values) >= 100
+        name = "year" if years else "period"
+        rows = self._remember(values.astype(float) if years else values, name)
+        if not _is_texts(documents) or len(rows) != len(documents):
+            raise SynprofileError("with an array of labels, give a list of as many texts")
+        if years and self.target == "slice":
+            self._y = {"slice": {}}
+        return [
+            Document(str(place), text, **{name: row[name]})
+            for place, (text, row) in enumerate(zip(documents, rows, strict=True))
+        ]
+
+    def _extract(self, dated: Sequence[Document], lang: str | None) -> tuple[DateTarget, Extraction, Index]:
+        """The target, the features, and for each document the group that stays in one fold with it."""
+        if self.target not in (None, *get_args(DateTarget)):
+            raise SynprofileError(f"the target is period, slice or year, not {self.target!r}")
+        recipe, parser = load_recipe(self.config, "date"), parser_source(self.parser) or "bundled"
         target = self.target or ("period" if any(document.period for document in dated) else "year")
-        dated = with_target(dated, target, source)
+        dated = with_target(dated, target)
         if len(values := {labels_of(document, target)[target] for document in dated}) < 2:
             only = values.pop()
             name = only if isinstance(only, str) else round(only)
-            raise SynprofileError(
-                f"{source}: every document has the {target} {name}; dating needs at least two"
-            )
-        if len(dated) > MAX_DOCUMENTS:
-            raise SynprofileError(
-                f"{source}: {len(dated):,} documents are over the limit of {MAX_DOCUMENTS:,}"
-            )
-        reader = Reader(recipe, _language(dated, lang) if recipe.needs_trees else "", self.parser)
-        if recipe.needs_trees:
-            prepare(reader.parser, reader.lang)
-        marks = spread_sample([None] * len(dated), _WITH_EXCERPTS)
-        detailed = {document.id for document, mark in zip(dated, marks, strict=True) if mark}
-        work = partial(_example, reader, target, detailed, self.resources.caches(True))
-        examples = []
-        for result in self.resources.each(work, dated, "features", len(dated), "document"):
-            if isinstance(result, Failure):
-                raise SynprofileError(str(result))
-            examples.append(result)
-        return reader, target, examples
+            raise SynprofileError(f"every document has the {target} {name}; dating needs at least two")
+        lang = _language(dated, lang) if recipe.needs_trees else ""
+        if recipe.needs_parser and not parser_for(parser, lang):
+            log.warning("no parser for %r, so the model has no syntax; --parser stanza adds it", lang)
+        reader = Reader(recipe, parser, bool(self.cache), {BASELINE: BASELINE_FAMILY})
+        found = extract(
+            items_of(dated), partial(read, recipe, target, lang), reader, self.resources, "document"
+        )
+        return target, found, np.arange(len(found.dataset.examples))
 
-    def predict(self, documents: File | Iterable[str] | Mapping[str, str]) -> "pd.DataFrame":
-        """A row for each document of a folder, a file, a list of texts, or texts by name."""
-        return frame(self.datings(documents, explain=True), dating_row)
+    def _predictors(self) -> Iterable[Predictor]:
+        return self.model.model.predictors.values()
 
-    def datings(
-        self, documents: File | Iterable[str] | Mapping[str, str], explain: bool = False
-    ) -> Iterator[Dating | Failure]:
-        """One result for each document, in order. Each is dated on its own."""
-        if isinstance(documents, str | PathLike):
-            items: Iterable[Document | Failure] = read_documents(Path(documents))
-        else:
-            named = documents.items() if isinstance(documents, Mapping) else enumerate(documents)
-            items = [Document(str(name), text) for name, text in named]
-        work = partial(self.model.date, explained=explain, cache=self.resources.caches(False))
-        return self.resources.each(work, items, "dating", unit="document")
+    def _rows(self, X: Any) -> list[Mapping[str, Estimate]]:
+        return [{} if isinstance(result, Failure) else result.estimates for result in self.datings(X)]
 
 
-def dated_documents(documents: File | Iterable[Document], labels: File | None) -> list[Document]:
-    if isinstance(documents, str | PathLike):
-        documents = read_dated(Path(documents), None if labels is None else Path(labels))
-    return sorted(documents, key=lambda document: document.id)
-
-
-def with_target(documents: Sequence[Document], target: DateTarget, source: object) -> list[Document]:
+def with_target(documents: Sequence[Document], target: DateTarget) -> list[Document]:
     kept = [document for document in documents if target in labels_of(document, target)]
     if not kept:
         needed = "period" if target == "period" else "year"
-        raise SynprofileError(f"{source}: no document has a {needed}, which the target {target!r} needs")
+        raise SynprofileError(f"no document has a {needed}, which the target {target!r} needs")
     if len(kept) < len(documents):
         log.warning("left out %d documents without a known %s", len(documents) - len(kept), target)
     return kept
 
 
-def _example(
-    reader: Reader, target: DateTarget, detailed: set[str], cache: bool, document: Document
-) -> Example:
-    return reader.example(document, labels_of(document, target), document.id in detailed, cache)
+def items_of(documents: Sequence[Document]) -> list[Item]:
+    return [Item(d.id, d.source, d, len(d.text), None, len(documents) <= 3000) for d in documents]
+
+
+def read(recipe: Recipe, target: DateTarget, lang: str, document: Document) -> tuple[Example, Posts]:
+    return Example(document.id, lang, labels_of(document, target)), posts_of(document, recipe, lang)
+
+
+def _is_texts(documents: Any) -> bool:
+    listed = hasattr(documents, "__len__") and not (
+        isinstance(documents, str | Mapping) or is_frame(documents)
+    )
+    return listed and all(isinstance(text, str) for text in documents)
 
 
 def _language(documents: Sequence[Document], lang: str | None) -> str:

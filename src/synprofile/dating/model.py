@@ -1,31 +1,37 @@
-"""A trained dating model: what is stored, how it is trained, and what it says about one document."""
+"""A trained dating model, and what it says about documents."""
 
 import unicodedata
 import warnings
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 
 from synprofile.corpus.author import Labels
 from synprofile.corpus.documents import Document
-from synprofile.errors import SynprofileError
-from synprofile.features.passage import Passage
+from synprofile.corpus.labels.kinds import Label
+from synprofile.errors import Failure, TooLittleText
+from synprofile.features.sampling import Text
 from synprofile.features.surface import Words
-from synprofile.features.weighting import Block, Sample
-from synprofile.learning.examples import Example, Target
-from synprofile.learning.explanations import Explanation, explain
-from synprofile.learning.predictor import Estimate, Learnt
+from synprofile.features.weighting import FittedFamily, Raw
+from synprofile.learning.arrays import Index
+from synprofile.learning.dataset import Dataset
+from synprofile.learning.model import LanguageModel
+from synprofile.learning.predictor import Estimate
 from synprofile.learning.recipe import Recipe
-from synprofile.parsing import load_parser
+from synprofile.parallel.batches import attempt
+from synprofile.profiling.explanations import Explanation, explain, with_telling_features
+from synprofile.profiling.posts import Posts
+from synprofile.profiling.reading import NO_PARSER, Reader, score
+from synprofile.storage import files
 from synprofile.text.normalise import clean
 
 DateTarget = Literal["period", "slice", "year"]
 
-_BASELINE = " baseline"
-_BASELINE_FAMILY = Words(tokens="plain", sizes=(1, 1), lowercase=True, tfidf=True)
+BASELINE = " baseline"
+BASELINE_FAMILY = Words(tokens="plain", sizes=(1, 1), lowercase=True, tfidf=True)
 
 
 @dataclass(frozen=True)
@@ -39,109 +45,109 @@ class Dating:
 
 
 @dataclass(frozen=True)
-class Reader:
-    """How documents become features."""
-
-    recipe: Recipe
-    lang: str
-    """Empty if the recipe needs no parser."""
-    parser: str
-
-    def passage(self, text: str, cache: bool = False) -> Passage:
-        paragraphs = [
-            " ".join(clean(text).split()) if self.recipe.tidy else unicodedata.normalize("NFC", text).strip()
-        ]
-        if not any(map(str.isalpha, paragraphs[0])):
-            raise SynprofileError("the document has no words")
-        parser = load_parser(self.parser, self.lang, cache=cache) if self.recipe.needs_trees else None
-        return Passage(paragraphs, self.lang, parser.parse(paragraphs) if parser else None)
-
-    def example(self, document: Document, labels: Labels, detailed: bool, cache: bool) -> Example:
-        passage = self.passage(document.text, cache)
-        sample = Sample.of(passage, self.recipe.features | {_BASELINE: _BASELINE_FAMILY})
-        example = Example(document.id, self.lang, labels, sample)
-        if detailed:
-            example.passage = passage.bare()
-            for text in windows(passage.texts[0], self.recipe.excerpts):
-                example.excerpts.append(Sample.of(self.passage(text, cache), self.recipe.features))
-        return example
-
-
-@dataclass(frozen=True)
 class Baseline:
     """The shared task's: logistic regression on the tf-idf of words."""
 
-    block: Block
+    fitted: FittedFamily
     classes: list[str]
     weights: np.ndarray
     """Columns by classes; the last row is the intercept."""
 
     @classmethod
-    def of(cls, examples: Sequence[Example], target: Target) -> "Baseline":
+    def of(cls, dataset: Dataset, label: Label) -> "Baseline":
         from sklearn.linear_model import LogisticRegression
         from threadpoolctl import threadpool_limits
 
-        known = np.flatnonzero(~np.isnan(target.values)).tolist()
-        rows = [examples[row].sample.features[_BASELINE] for row in known]
-        block = Block.fit(_BASELINE_FAMILY, rows)
-        weights = np.zeros((block.width + 1, len(target.classes)), np.float32)
-        if block.width and len(target.classes) > 1:
+        counts = dataset.features[BASELINE].select(dataset.whole)
+        fitted = FittedFamily.fit(BASELINE_FAMILY, counts)
+        weights = np.zeros((fitted.width + 1, len(label.classes)), np.float32)
+        if fitted.width and len(label.classes) > 1:
             # Its vectors are too short to share between threads, and it would warn of small classes.
             with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=UserWarning):
-                fitted = LogisticRegression(max_iter=1000).fit(block.matrix(rows), target.values[known])
-            weights[:, -len(fitted.coef_) :] = np.vstack([fitted.coef_.T, fitted.intercept_])
-        return cls(block, list(target.classes), weights)
+                learner = LogisticRegression(max_iter=1000)
+                learner.fit(fitted.transform(counts), dataset.values(label)[dataset.whole])
+            weights[:, -len(learner.coef_) :] = np.vstack([learner.coef_.T, learner.intercept_])
+        return cls(fitted, list(label.classes), weights)
 
-    def predict(self, sample: Sample) -> str:
-        columns, values = self.block.vector(sample.features[_BASELINE])
-        return self.classes[int(np.argmax(values @ self.weights[columns] + self.weights[-1]))]
+    def predict(self, raw: Raw) -> list[str]:
+        scores = self.fitted.transform(raw) @ self.weights[:-1] + self.weights[-1]
+        return [self.classes[best] for best in scores.argmax(axis=1)]
 
 
 @dataclass(frozen=True)
 class DateModel:
-    reader: Reader
+    recipe: Recipe
+    parser: str
+    parser_name: str
+    lang: str
+    """Empty if the recipe needs no parser."""
     target: DateTarget
-    learnt: Learnt
+    model: LanguageModel
     baseline: Baseline | None
 
     @classmethod
-    def train(cls, reader: Reader, target: DateTarget, examples: Sequence[Example]) -> "DateModel":
+    def train(
+        cls,
+        recipe: Recipe,
+        target: DateTarget,
+        dataset: Dataset,
+        groups: Index,
+        texts: Sequence[Text],
+        jobs: int | None = None,
+    ) -> "DateModel":
+        """`groups` numbers the documents that belong in one fold."""
         from synprofile.learning.training import learn
 
-        learnt = learn(reader.recipe, examples, np.arange(len(examples)))[reader.lang]
-        labels = Target.of(target, [example.labels for example in examples])
-        return cls(reader, target, learnt, Baseline.of(examples, labels) if labels.classes else None)
+        ((lang, model),) = learn(recipe, dataset, groups, jobs).items()
+        label = model.predictors[target].label
+        baseline = Baseline.of(dataset, label) if label.classes else None
+        return cls(recipe, "bundled", NO_PARSER, lang, target, with_telling_features(model, texts), baseline)
 
-    def estimate(self, sample: Sample) -> dict[str, Estimate]:
-        scores = self.learnt.scores(sample)
-        return {name: p.estimate(scores[name], sample.length) for name, p in self.learnt.predictors.items()}
+    @classmethod
+    def load(cls, path: Path) -> "DateModel":
+        return files.load(path, "date", cls)
 
-    def date(self, document: Document, explained: bool = False, cache: bool = False) -> Dating:
-        passage = self.reader.passage(document.text, cache)
-        sample = Sample.of(passage, self.reader.recipe.features)
-        estimates = self.estimate(sample)
-        main = estimates[self.target]
-        explanations = explain(self.learnt, [passage], [sample], {self.target: main}) if explained else {}
-        label = main.best if isinstance(main.best, str) else str(round(main.best))
-        return Dating(document.id, label, estimates, explanations)
+    def save(self, path: Path) -> None:
+        files.save(self, "date", path)
+
+    def reader(self, cache: bool = False) -> Reader:
+        return Reader(self.recipe, None if self.parser_name == NO_PARSER else self.parser, cache)
+
+    def date(
+        self, documents: list[Document | Failure], explained: bool = False, cache: bool = False
+    ) -> list[Dating | Failure]:
+        results: list[Any] = [attempt(lambda d: posts_of(d, self.recipe, self.lang), d) for d in documents]
+        places = [place for place, result in enumerate(results) if not isinstance(result, Failure)]
+        if not places:
+            return results
+        reader = self.reader(cache)
+        texts = reader.texts([results[place] for place in places])
+        samples = list(map(reader.sample, texts))
+        assessments = self.model.assess(score(self.model, samples))
+        for place, text, sample, (estimates, *_) in zip(places, texts, samples, assessments, strict=True):
+            main = estimates[self.target]
+            explanations = explain(self.model, [text], [sample], {self.target: main}) if explained else {}
+            label = main.best if isinstance(main.best, str) else str(round(main.best))
+            results[place] = Dating(documents[place].id, label, estimates, explanations)  # type: ignore[union-attr]
+        return results
+
+
+def posts_of(document: Document, recipe: Recipe, lang: str) -> Posts:
+    """A document goes through the pipeline as one long post."""
+    text = document.text
+    text = " ".join(clean(text).split()) if recipe.tidy else unicodedata.normalize("NFC", text).strip()
+    if not any(map(str.isalpha, text)):
+        raise TooLittleText("the document has no words")
+    return Posts([text], lang)
 
 
 def labels_of(document: Document, target: DateTarget) -> Labels:
     """The target, if the document has it, and the year."""
     labels: Labels = {}
     if target == "period" and document.period is not None:
-        labels["period"] = document.period
+        labels["period"] = str(document.period)
     if document.year is not None:
-        start = (document.year - 1) // 5 * 5 + 1
+        start = (int(document.year) - 1) // 5 * 5 + 1
         labels |= {"slice": f"{start}-{start + 4}"} if target == "slice" else {}
         labels["year"] = float(document.year)
     return labels
-
-
-def windows(text: str, lengths: Sequence[int]) -> list[str]:
-    """A run of words of each length that is well short of the text, from a place that its content fixes."""
-    words = text.split()
-    places = np.random.default_rng(zlib.crc32(text.encode(errors="ignore")))
-    runs = [(int(places.integers(len(words) - n)), n) for n in sorted(lengths) if n < 0.7 * len(words)]
-    texts = [" ".join(words[start : start + length]) for start, length in runs]
-    return [text for text in texts if any(map(str.isalpha, text))]

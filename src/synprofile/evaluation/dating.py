@@ -4,71 +4,79 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
-from synprofile.corpus.author import Labels
 from synprofile.corpus.documents import Document
-from synprofile.corpus.python import File
-from synprofile.dating.dater import Dater, dated_documents, with_target
-from synprofile.dating.model import DateModel, labels_of
+from synprofile.dating.dater import Dater, with_target
+from synprofile.dating.model import BASELINE, BASELINE_FAMILY, DateModel, labels_of, posts_of
 from synprofile.errors import Failure, SynprofileError
-from synprofile.evaluation.folds import cross_validate
+from synprofile.evaluation.folds import cross_validate, folds_of, outcomes_of
+from synprofile.evaluation.matching import matched
 from synprofile.evaluation.outcomes import Evaluation, Outcome, View, best
-from synprofile.learning.examples import Example
-from synprofile.learning.predictor import Learnt
-from synprofile.parallel.workers import limited_threads
+from synprofile.learning.arrays import Mask
+from synprofile.learning.model import LanguageModel
+from synprofile.learning.recipe import load_recipe
+from synprofile.profiling.reading import score
 
-_BASELINE = " baseline"
 
-
-def score_model(dater: Dater, documents: File, labels: File | None = None) -> Evaluation:
+def score_model(dater: Dater, documents: Sequence[Document]) -> Evaluation:
     model = dater.model
-    dated = with_target(dated_documents(documents, labels), model.target, labels or documents)
-    work = partial(_test, model, dater.resources.caches(True))
+    dated = with_target(documents, model.target)
     outcomes: list[Outcome] = []
-    for result in dater.resources.each(work, dated, "dating", len(dated), "document"):
+    for result in dater.resources.each(
+        partial(_test, model, bool(dater.cache)), dated, "dating", len(dated), "document"
+    ):
         if isinstance(result, Failure):
             raise SynprofileError(str(result))
         outcomes.append(replace(result, person=len(outcomes)))
-    return _evaluation("a model on a test set", outcomes, model.learnt)
+    return _evaluation("a model on a test set", outcomes, model.model)
 
 
 def cross_validation(
-    dater: Dater, documents: File, labels: File | None, folds: int, lang: str | None = None
+    dater: Dater, documents: Sequence[Document], count: int, lang: str | None = None
 ) -> Evaluation:
-    reader, target, examples = dater.examples(documents, labels, lang)
-    first: list[Learnt] = []
+    recipe, first = load_recipe(dater.config, "date"), list[LanguageModel]()
+    target, found, groups = dater._extract(documents, lang)
+    (texts,) = found.texts.values()
 
-    def run(train: list[Example], test: list[Example]) -> list[Outcome]:
-        model = DateModel.train(reader, target, train)
-        first[:] = first or [model.learnt]
-        return [held_out(model, example) for example in test]
+    def run(train: Mask) -> list[Outcome]:
+        own, test = found.dataset.select(train), found.dataset.select(~train)
+        model = DateModel.train(recipe, target, own, groups[train], () if first else texts, dater.jobs)
+        first[:] = first or [model.model]
+        outcomes = outcomes_of(test, model.model, model.model.assess, test.lengths)
+        if model.baseline:
+            guesses = model.baseline.predict(test.features[BASELINE].select(test.whole))
+            for outcome, guess in zip(outcomes, guesses, strict=True):
+                outcome.predicted[BASELINE] = guess
+        return outcomes
 
-    with limited_threads(dater.resources.jobs):
-        outcomes = cross_validate(examples, np.arange(len(examples)), folds, run)
-    return _evaluation(f"{folds}-fold cross-validation", outcomes, first[0])
-
-
-def held_out(model: DateModel, example: Example) -> Outcome:
-    estimates = model.estimate(example.sample)
-    predicted: Labels = best(estimates) | (
-        {_BASELINE: model.baseline.predict(example.sample)} if model.baseline else {}
-    )
-    outcome = Outcome(
-        example.id, "documents", example.labels, predicted, estimates, size=example.sample.length
-    )
-    outcome.shorter = [(part.length, best(model.estimate(part))) for part in example.excerpts]
-    return outcome
+    outcomes = cross_validate(folds_of(found.dataset, groups, count), groups, run)
+    return _evaluation(f"{count}-fold cross-validation", outcomes, first[0])
 
 
 def _test(model: DateModel, cache: bool, document: Document) -> Outcome:
-    return held_out(model, model.reader.example(document, labels_of(document, model.target), True, cache))
+    reader, posts = (
+        replace(model.reader(cache), extra={BASELINE: BASELINE_FAMILY}),
+        posts_of(document, model.recipe, model.lang),
+    )
+    samples = list(map(reader.sample, reader.texts([posts, *posts.excerpts(model.recipe.excerpts)])))
+    whole, *parts = (found.estimates for found in model.model.assess(score(model.model, samples)))
+    outcome = Outcome(
+        document.id, "", labels_of(document, model.target), best(whole), whole, size=samples[0].length
+    )
+    outcome.shorter = [(sample.length, best(part)) for sample, part in zip(samples[1:], parts, strict=True)]
+    if model.baseline:
+        (outcome.predicted[BASELINE],) = model.baseline.predict([samples[0].features[BASELINE]])
+    return outcome
 
 
-def _evaluation(method: str, outcomes: Sequence[Outcome], learnt: Learnt) -> Evaluation:
+def _evaluation(method: str, outcomes: Sequence[Outcome], model: LanguageModel) -> Evaluation:
+    guesses = [outcome.predicted.pop(BASELINE, None) for outcome in outcomes]
+    outcomes = matched([replace(outcome, lang="documents") for outcome in outcomes])
     views = [View("model", "the model", list(outcomes))]
-    if _BASELINE in outcomes[0].predicted:
+    if guesses[0] is not None:
         target = next(iter(outcomes[0].gold))
-        guesses = [replace(o, predicted={target: o.predicted.get(_BASELINE, "")}) for o in outcomes]
-        views.append(View("logistic", "logistic regression on words", guesses))
-    return Evaluation("date", method, views, {"documents": learnt})
+        guessed = [
+            replace(o, predicted={target: g or ""}, estimates={})
+            for o, g in zip(outcomes, guesses, strict=True)
+        ]
+        views.append(View("logistic", "logistic regression on words", guessed))
+    return Evaluation("date", method, views, {"documents": model})

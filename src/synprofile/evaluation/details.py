@@ -1,13 +1,14 @@
 """What lies behind a label's figure: confusions, calibration, and the effect of the amount of text."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from synprofile.evaluation.measures import class_key
+from synprofile.corpus.labels.kinds import natural_order
+from synprofile.corpus.labels.values import class_key
 from synprofile.evaluation.outcomes import Outcome
-from synprofile.learning.examples import natural_order
 
 BINS = 10
 
@@ -24,18 +25,17 @@ def label_details(outcomes: Sequence[Outcome], name: str) -> dict[str, Any]:
 
 
 def _classes(outcomes: Sequence[Outcome], name: str) -> dict[str, Any]:
-    pairs = [(outcome.gold[name], outcome.predicted[name]) for outcome in outcomes]
-    spelling = {class_key(value): str(value) for side in (1, 0) for value in (pair[side] for pair in pairs)}
-    keys = sorted(spelling, key=natural_order)
-    confusion = np.zeros((len(keys), len(keys)), int)
-    for gold, predicted in pairs:
-        confusion[keys.index(class_key(gold)), keys.index(class_key(predicted))] += 1
-    hits, real, said = np.diag(confusion), confusion.sum(axis=1), confusion.sum(axis=0)
-    columns = hits / said.clip(1), hits / real.clip(1), 2 * hits / (real + said), real
+    from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
+
+    gold, predicted = ([str(getattr(o, side)[name]) for o in outcomes] for side in ("gold", "predicted"))
+    classes = sorted({*gold, *predicted}, key=natural_order)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # About one class, or very many.
+        confusion = confusion_matrix(gold, predicted, labels=classes)
+        columns = precision_recall_fscore_support(gold, predicted, labels=classes, zero_division=0)
     rows = zip(*(column.tolist() for column in columns), strict=True)
     per_class = [dict(zip(("precision", "recall", "f1", "support"), row, strict=True)) for row in rows]
     details = {
-        "classes": dict(zip(map(spelling.get, keys), per_class, strict=True)),
+        "classes": dict(zip(classes, per_class, strict=True)),
         "confusion": confusion.tolist(),
     }
     return details | _calibration([outcome for outcome in outcomes if name in outcome.estimates], name)
@@ -43,6 +43,8 @@ def _classes(outcomes: Sequence[Outcome], name: str) -> dict[str, Any]:
 
 def _calibration(outcomes: Sequence[Outcome], name: str) -> dict[str, Any]:
     """The expected calibration error of the likeliest class; without evidence, the base rates are scored."""
+    from sklearn.calibration import calibration_curve
+
     if not outcomes:
         return {}
     claims, hits = np.empty((2, len(outcomes)))
@@ -50,19 +52,18 @@ def _calibration(outcomes: Sequence[Outcome], name: str) -> dict[str, Any]:
         estimate = outcome.estimates[name]
         chances: Any = estimate.probabilities or estimate.base_rate
         top = max(chances, key=chances.get)
-        claims[row], hits[row] = chances[top], class_key(top) == class_key(outcome.gold[name])
-    places = np.minimum((claims * BINS).astype(int), BINS - 1)
-    bins = [
-        {"claimed": float(claims[rows].mean()), "right": float(hits[rows].mean()), "count": int(rows.sum())}
-        for rows in (places == place for place in np.unique(places))
-    ]
+        claims[row], hits[row] = min(chances[top], 1), class_key(top) == class_key(outcome.gold[name])
+    right, claimed = calibration_curve(hits, claims, pos_label=1, n_bins=BINS)
+    counts = np.bincount(np.searchsorted(np.linspace(0, 1, BINS + 1)[1:-1], claims))
+    rows = zip(claimed.tolist(), right.tolist(), counts[counts > 0].tolist(), strict=True)
+    bins = [dict(zip(("claimed", "right", "count"), row, strict=True)) for row in rows]
     error = sum(abs(found["claimed"] - found["right"]) * found["count"] for found in bins) / len(outcomes)
     return {"calibration_error": error, "calibration": bins}
 
 
 def _numbers(outcomes: Sequence[Outcome], name: str) -> dict[str, Any]:
     details: dict[str, Any] = {
-        "points": [[outcome.gold[name], outcome.predicted[name]] for outcome in outcomes]
+        "points": [[float(outcome.gold[name]), outcome.predicted[name]] for outcome in outcomes]
     }
     covered = [
         estimate.interval[0] - 1e-9 <= float(outcome.gold[name]) <= estimate.interval[1] + 1e-9

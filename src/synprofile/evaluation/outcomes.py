@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from synprofile.corpus.author import Labels
-from synprofile.learning.predictor import Estimate, Learnt
+from synprofile.learning.model import LanguageModel
+from synprofile.learning.predictor import Estimate
 
 
 @dataclass
@@ -15,6 +16,8 @@ class Outcome:
     """Empty for an author who got no prediction."""
     estimates: dict[str, Estimate] = field(default_factory=dict)
     person: int = 0
+    fold: int | None = None
+    """In cross-validation, from 1."""
     known: bool = False
     """Whether the author seems to be in the training set."""
     size: int = 0
@@ -38,11 +41,13 @@ class Evaluation:
     method: str
     views: list[View]
     """The first has every author, and gives the details."""
-    models: dict[str, Learnt] = field(default_factory=dict)
+    models: dict[str, LanguageModel] = field(default_factory=dict)
     """By language, for their most telling features."""
     notes: dict[str, str] = field(default_factory=dict)
     """By language."""
     problems: list[str] = field(default_factory=list)
+    joined: list[tuple[list[str], str]] = field(default_factory=list)
+    """For each person with several files: their ids, and why they were joined."""
 
 
 def best(estimates: dict[str, Estimate]) -> Labels:

@@ -6,154 +6,192 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from synprofile.corpus.author import Author
 from synprofile.corpus.predictions import read_predictions
-from synprofile.errors import Failure, SynprofileError
-from synprofile.evaluation.folds import cross_validate
+from synprofile.errors import Failure, SynprofileError, log
+from synprofile.evaluation import baselines
+from synprofile.evaluation.folds import cross_validate, folds_of, outcomes_of
+from synprofile.evaluation.matching import matched
 from synprofile.evaluation.measures import scored_labels
 from synprofile.evaluation.outcomes import Evaluation, Outcome, View, best
-from synprofile.learning.examples import Example
-from synprofile.learning.machine import Floats
-from synprofile.learning.recipe import load_recipe
-from synprofile.parallel.workers import limited_threads
-from synprofile.profiling.model import ProfileModel, excerpts, remember
-from synprofile.profiling.persons import IDENTITY_FAMILY, group, row_keys, same_writer
-from synprofile.profiling.posts import Posts
+from synprofile.features.counts import CountCollector, CountMatrix
+from synprofile.features.keys import Counts, string_keys
+from synprofile.features.passage import Passage
+from synprofile.learning.arrays import Floats, Index, Mask
+from synprofile.learning.dataset import Dataset
+from synprofile.learning.model import LanguageModel
+from synprofile.parallel.batches import attempt
+from synprofile.profiling import persons
+from synprofile.profiling.model import Profile, ProfileModel
+from synprofile.profiling.posts import masked
+from synprofile.profiling.prediction import Prediction, characters, identity_of
 from synprofile.profiling.profiler import Profiler
+from synprofile.profiling.reading import score
+from synprofile.profiling.recognition import IDENTITY, same_writer
 from synprofile.text.language import identify
+
+_Tested = tuple[Profile, list[tuple[int, dict]], Floats | None, list[Counts]]
+"""A profile, the guesses from excerpts, the likeness to each training author, and the two halves."""
 
 
 def score_model(profiler: Profiler, authors: Sequence[Author], lang: str | None = None) -> Evaluation:
-    outcomes, likenesses, problems = [], {}, []
-    results = profiler.resources.each(
-        partial(_test, profiler, lang), profiler.prepared(authors, lang), "profiling", len(authors)
+    work = partial(_test, profiler._prediction(lang))
+    results = profiler.resources.batched(
+        work, profiler._downloading(authors, lang), characters, "profiling", len(authors)
     )
-    for author, person, result in zip(authors, group(authors, {}).tolist(), results, strict=True):
+    outcomes, profiles, likenesses, problems, halves = [], [], {}, [], CountCollector(min_count=2)
+    for author, result in zip(authors, results, strict=True):
         if isinstance(result, Failure):
             problems.append(str(result))
-            outcome = Outcome(author.id, lang or _language(author), author.labels)
+            outcomes.append(Outcome(author.id, lang or _language(author), author.labels))
+            own_halves = [Counts.of([])] * 2
         else:
-            outcome, likenesses[author.id] = result
-        outcome.person = person
-        outcomes.append(_conformed(outcome))
+            profile, shorter, likenesses[author.id], own_halves = result
+            profiles.append(profile)
+            outcome = Outcome(
+                author.id, profile.lang, author.labels, best(profile.estimates), profile.estimates
+            )
+            outcomes.append(replace(outcome, size=profile.tweets, shorter=shorter))
+        for half in own_halves:
+            halves.add(half)
+    list(profiler._noting_parsers(profiles))
+    files = [replace(author, lang=outcome.lang) for author, outcome in zip(authors, outcomes, strict=True)]
+    people = _assign_people(outcomes, files, halves.finish() if profiler.join else None)
+    outcomes = matched(outcomes)
     _require_scores(outcomes, problems, authors, "the model")
 
     notes, models = {}, {}
     for code in sorted({outcome.lang for outcome in outcomes if outcome.predicted}):
         model = profiler.model_for(code)
-        own = [outcome for outcome in outcomes if outcome.lang == code and outcome.predicted]
-        known = np.isin(row_keys([outcome.gold for outcome in own]), model.rare_rows[code])
-        if memory := model.memories.get(code):
-            likeness = np.array([likenesses[outcome.id] for outcome in own])
-            known |= same_writer(likeness, [outcome.gold for outcome in own], memory.labels).any(axis=1)
-        for outcome, flag in zip(own, known.tolist(), strict=True):
-            outcome.known = flag
-        notes[code] = f"{known.sum()} of {len(own)} authors seem to be known from training."
-        if not memory:
-            notes[code] += " This model keeps no author's text, so only a rare row of labels can show that."
+        own = [(o, a) for o, a in zip(outcomes, authors, strict=True) if o.lang == code and o.predicted]
+        notes[code] = _mark_known(model, code, own, likenesses)
         models[code] = model.languages[code]
-    views = [View("all", "all authors", outcomes)]
     mixed = {outcome.lang for outcome in outcomes if outcome.known}
-    views.append(
-        View("strangers", "strangers only", [o for o in outcomes if o.lang in mixed and not o.known])
-    )
-    return Evaluation("profile", "a model on a test set", views, models, notes, problems)
+    strangers = [outcome for outcome in outcomes if outcome.lang in mixed and not outcome.known]
+    views = [View("all", "all authors", outcomes), View("strangers", "strangers only", strangers)]
+    return Evaluation("profile", "a model on a test set", views, models, notes, problems, people.joined)
 
 
 def score_predictions(folder: Path, authors: Sequence[Author], lang: str | None = None) -> Evaluation:
     predictions = read_predictions(folder)
     outcomes, problems = [], []
-    for author, person in zip(authors, group(authors, {}).tolist(), strict=True):
+    for author in authors:
         if author.id not in predictions:
             problems.append(f"{folder}: the prediction for {author.id} is missing")
         stated, labels = predictions.get(author.id, ("", {}))
-        code = lang or author.lang or stated or _language(author)
-        outcomes.append(_conformed(Outcome(author.id, code, author.labels, labels, person=person)))
+        outcomes.append(
+            Outcome(author.id, lang or author.lang or stated or _language(author), author.labels, labels)
+        )
+    people = _assign_people(outcomes, authors, None)
+    outcomes = matched(outcomes)
     _require_scores(outcomes, problems, authors, str(folder))
     notes = dict.fromkeys({o.lang for o in outcomes}, "Files alone don't show who was known from training.")
-    return Evaluation(
-        "profile", "prediction files", [View("all", "all authors", outcomes)], {}, notes, problems
-    )
+    views = [View("all", "all authors", outcomes)]
+    return Evaluation("profile", "prediction files", views, {}, notes, problems, people.joined)
 
 
 def cross_validation(
-    profiler: Profiler,
-    authors: Sequence[Author],
-    folds: int,
-    lang: str | None = None,
-    shuffled_too: bool = True,
+    profiler: Profiler, authors: Sequence[Author], count: int, lang: str | None = None
 ) -> Evaluation:
-    recipe = load_recipe(profiler.config)
-    examples, _ = profiler.examples(authors, lang)
-    models = {}
+    recipe, models = profiler._recipe, dict[str, LanguageModel]()
+    found, people = profiler._extract(authors, lang)
+    dataset, writers = found.dataset, people.numbers
 
-    def run(train: list[Example], test: list[Example]) -> list[Outcome]:
-        model = ProfileModel.train(recipe, train, "", {})
+    def run(train: Mask) -> list[Outcome]:
+        texts = {} if models else found.texts  # Only the first fold's telling features are shown.
+        model = ProfileModel.train(recipe, dataset.select(train), writers[train], texts, profiler.jobs)
         models.update({code: learnt for code, learnt in model.languages.items() if code not in models})
-        return [held_out(model, example) for example in test]
+        return held_out(model, dataset.select(~train))
 
-    with limited_threads(profiler.resources.jobs):
-        persons = group(examples, remember(examples))
-        shuffled = strangers = cross_validate(examples, persons, folds, run)
-        if shuffled_too and persons.max() + 1 < len(examples):
-            shuffled = cross_validate(examples, persons, folds, run, shuffled=True)
-    spoken = np.array([example.lang for example in examples])
-    notes = {code: _grouping_note(persons[spoken == code]) for code in np.unique(spoken).tolist()}
+    strangers = shuffled = cross_validate(folds_of(dataset, writers, count), writers, run)
+    if people.joined:
+        shuffled = cross_validate(folds_of(dataset, np.arange(len(writers)), count), writers, run)
+    by_id = {author.id: author for author in authors}
+    texts = ["\n".join(masked(by_id[outcome.id])[0]) for outcome in strangers]
     views = [
-        View("strangers", "strangers (a person in one fold)", strangers),
-        View("shuffled", "shuffled files", shuffled),
+        View("strangers", "strangers (a person in one fold)", matched(strangers)),
+        View("shuffled", "shuffled files", matched(shuffled)),
+        View("tfidf", baselines.TITLE, baselines.tfidf_outcomes(texts, strangers)),
     ]
-    return Evaluation("profile", f"{folds}-fold cross-validation", views, models, notes)
+    spoken = dataset.languages[dataset.whole]
+    notes = {code: _grouping_note(writers[spoken == code]) for code in np.unique(spoken).tolist()}
+    return Evaluation("profile", f"{count}-fold cross-validation", views, models, notes, [], people.joined)
 
 
-def held_out(model: ProfileModel, example: Example) -> Outcome:
-    outcome = Outcome(example.id, example.lang, example.labels, size=example.sample.texts)
-    if example.lang in model.languages:
-        outcome.estimates, *shorter = (
-            model.estimate(example.lang, [model.score(example.lang, sample)])
-            for sample in (example.sample, *example.excerpts)
+def held_out(model: ProfileModel, dataset: Dataset) -> list[Outcome]:
+    """An outcome for each example. One in a language that the model lacks has no prediction."""
+    outcomes = [Outcome(example.id, example.lang, example.labels) for example in dataset.examples]
+    for lang, learnt in model.languages.items():
+        if not (chosen := dataset.languages[dataset.whole] == lang).any():
+            continue
+        own, index, known = dataset.select(chosen), model.indexes.get(lang), {}
+        if index and index.recogniser:
+            counts = own.features[IDENTITY]
+            matrix, rows = counts.csr(), np.flatnonzero(own.whole).tolist()
+            for row in rows:
+                one = matrix[[row]]
+                if match := index.recognise(index.likeness(Counts(counts.keys[one.indices], one.data))):
+                    known[row] = match
+        found = outcomes_of(own, learnt, partial(model.assess, lang, known=known), own.posts)
+        for place, outcome in zip(np.flatnonzero(chosen).tolist(), found, strict=True):
+            outcomes[place] = outcome
+    return outcomes
+
+
+def _test(prediction: Prediction, authors: list[Author | Failure]) -> list[_Tested | Failure]:
+    def test(author: Author) -> _Tested:
+        prepared = prediction.prepare(author)
+        (profile,), lang = prediction.profiles([prepared]), prepared.posts.lang
+        model, reader, shorter = prediction.model_for(lang), prediction.reader(lang), []
+        if parts := prepared.slices[0].excerpts(model.recipe.excerpts):
+            found = model.assess(
+                lang, score(model.languages[lang], list(map(reader.sample, reader.texts(parts))))
+            )
+            shorter = [(len(part.texts), best(own.estimates)) for part, own in zip(parts, found, strict=True)]
+        likeness = model.indexes[lang].likeness(identity_of(prepared)) if lang in model.indexes else None
+        halves = [persons.FAMILY.count(Passage(half, lang)) for half in prepared.slices[0].halves()]
+        return profile, shorter, likeness, halves
+
+    return [attempt(test, author) for author in authors]
+
+
+def _assign_people(
+    outcomes: list[Outcome], authors: Sequence[Author], halves: CountMatrix | None
+) -> persons.People:
+    people = persons.find_people(authors, halves)
+    if people.joined:
+        log.info("%s", people.summary())
+    for outcome, person in zip(outcomes, people.numbers.tolist(), strict=True):
+        outcome.person = person
+    return people
+
+
+def _mark_known(model: ProfileModel, lang: str, own: list[tuple[Outcome, Author]], likenesses: dict) -> str:
+    """Mark the outcomes of the people who are in the training set, and say how that was told."""
+    named = np.array([author.person is not None and model.person_keys is not None for _, author in own])
+    known = np.zeros(len(own), bool)
+    if index := model.indexes.get(lang):
+        likeness = np.array([likenesses[outcome.id] for outcome, _ in own])
+        known[:] = same_writer(likeness, [outcome.gold for outcome, _ in own], index.labels).any(axis=1)
+    if model.person_keys is not None:
+        known[named] = np.isin(
+            string_keys([a.person for _, a in own if a.person is not None]), model.person_keys
         )
-        outcome.predicted = best(outcome.estimates)
-        outcome.shorter = [(p.texts, best(e)) for p, e in zip(example.excerpts, shorter, strict=True)]
-    return outcome
+    for (outcome, _), flag in zip(own, known.tolist(), strict=True):
+        outcome.known = flag
+    if index or named.all():
+        return f"{known.sum()} of {len(own)} authors seem to be known from training."
+    start = f"{known.sum()} authors are known from training by the person column. " * bool(named.any())
+    return start + "The model keeps no author's text, so it can't tell who else it was trained on."
 
 
-def _test(profiler: Profiler, lang: str | None, author: Author) -> tuple[Outcome, Floats | None]:
-    """An author's outcome, and their likeness to each training author."""
-    posts = Posts.of(author, lang)
-    model = profiler.model_for(posts.lang)
-    passages, readings = profiler.read(posts, profiler.resources.caches(True))
-    estimates = model.estimate(posts.lang, readings)
-    outcome = Outcome(author.id, posts.lang, author.labels, best(estimates), estimates, size=len(posts.texts))
-    for part in excerpts(passages[0], model.recipe.excerpts):
-        outcome.shorter.append((len(part.texts), best(model.estimate(posts.lang, [model.read(part)]))))
-    memory = model.memories.get(posts.lang)
-    return outcome, memory.likeness(IDENTITY_FAMILY.count(passages[0])) if memory else None
-
-
-def _grouping_note(persons: NDArray[np.int64]) -> str:
-    return f"The {len(persons)} files seem to be by {len(np.unique(persons))} people."
+def _grouping_note(writers: Index) -> str:
+    return f"The {len(writers)} files seem to be by {len(np.unique(writers))} people."
 
 
 def _language(author: Author) -> str:
     return author.lang or identify(author.posts) or "unknown"
-
-
-def _conformed(outcome: Outcome) -> Outcome:
-    """Each label as a number on both sides if it is on one: a column of 0 and 1 alone is read as classes."""
-    gold, predicted = dict(outcome.gold), dict(outcome.predicted)
-    for name in gold.keys() & predicted.keys():
-        if isinstance(gold[name], str) != isinstance(predicted[name], str):
-            try:
-                gold[name], predicted[name] = float(gold[name]), float(predicted[name])
-            except ValueError:
-                cause = f"{name} is {gold[name]!r} in the truth table but predicted as {predicted[name]!r}"
-                raise SynprofileError(
-                    f"{outcome.id}: {cause}; a number can't be compared with a class"
-                ) from None
-    return replace(outcome, gold=gold, predicted=predicted)
 
 
 def _require_scores(
@@ -162,6 +200,4 @@ def _require_scores(
     if len(problems) == len(outcomes):
         raise SynprofileError(f"no author could be scored; {problems[0]}")
     if not scored_labels(outcomes):
-        raise SynprofileError(
-            f"{authors[0].corpus}: {source} has none of the labels {', '.join(authors[0].labels)}"
-        )
+        raise SynprofileError(f"{source} has none of the labels {', '.join(authors[0].labels)}")

@@ -27,6 +27,10 @@ class Concepts(Ngrams, frozen=True, kw_only=True, tag="concepts"):
         if not self.sizes[0] <= self.sizes[1] <= 2:
             raise ValueError(f"concepts have sizes 1 and 2, not {list(self.sizes)}")
 
+    @property
+    def needs_parser(self) -> bool:
+        return self.sizes[1] > 1
+
     def runs(self, passage: Passage) -> Iterator[Run]:
         clusters = _clusters(passage)
         for size in range(self.sizes[0], self.sizes[1] + 1):

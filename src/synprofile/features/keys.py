@@ -38,7 +38,7 @@ class Counts:
     """Distinct keys in ascending order, and how often each occurs."""
 
     keys: Keys
-    counts: NDArray[np.unsignedinteger]
+    counts: NDArray[np.number]
 
     @classmethod
     def of(cls, occurrences: Sequence[Keys]) -> "Counts":

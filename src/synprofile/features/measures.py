@@ -11,6 +11,10 @@ from synprofile.text.statistics import NAMES, tweet_statistics
 
 
 class Statistics(Measures, frozen=True, kw_only=True, tag="statistics"):
+    @property
+    def needs_parser(self) -> bool:
+        return False
+
     def names(self) -> list[str]:
         return list(NAMES)
 

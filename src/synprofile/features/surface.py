@@ -27,6 +27,10 @@ class Words(Ngrams, frozen=True, kw_only=True, tag="words"):
     def needs_trees(self) -> bool:
         return self.tokens not in _PATTERNS
 
+    @property
+    def needs_parser(self) -> bool:
+        return self.tokens in ("lemma", "pos")
+
     def runs(self, passage: Passage) -> Iterator[Run]:
         column, lengths = self._tokens(passage)
         return _runs("tags" if self.tokens == "pos" else "words", column.keys, lengths, self.sizes)

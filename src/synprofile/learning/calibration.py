@@ -1,19 +1,19 @@
-"""From the machines' scores to probabilities or a number, by how they did on held-out people.
+"""Stacking: from the SVMs' scores to probabilities or a number, by how they did on held-out people.
 
+A multinomial logistic or linear regression is fitted to the scores, as in Platt scaling.
 The weights depend on the length of the text: they are learnt at a few lengths and interpolated.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from synprofile.learning.machine import Floats
+from synprofile.learning.arrays import Floats, Index, Mask
 
 COVERAGE = 0.8
 
-# The prior: the machines' total weight, its relative spread, and the spread of the offsets.
-_NUMBER_TRUST, _CLASS_TRUST, _TRUST_SPREAD, _OFFSET_SPREAD = 0.5, 3.0, 0.7, 0.2
+# The prior: the SVMs' total weight, its relative spread, and the spread of the offsets.
+_NUMBER_WEIGHT, _CLASS_WEIGHT, _WEIGHT_SPREAD, _OFFSET_SPREAD = 0.5, 3.0, 0.7, 0.2
 
 
 @dataclass(frozen=True)
@@ -21,16 +21,16 @@ class HeldOut:
     """Rows of a label in one language, with the scores that they got as strangers."""
 
     scores: Floats
-    """Rows by machines by classes; a number is one class."""
+    """Rows by SVMs by classes; a number is one class."""
     truth: Floats
     """Rows by classes, 0 or 1; or the standardised number."""
-    lengths: Floats
-    persons: NDArray[np.int64]
+    lengths: Index
+    persons: Index
     weights: Floats
     """They add up to the number of people, as more files by one person are little more evidence."""
-    whole: NDArray[np.bool_]
+    whole: Mask
 
-    def __getitem__(self, rows: NDArray[np.bool_]) -> "HeldOut":
+    def __getitem__(self, rows: Mask) -> "HeldOut":
         return HeldOut(*(column[rows] for column in vars(self).values()))
 
 
@@ -38,24 +38,22 @@ class HeldOut:
 class Calibrator:
     knots: np.ndarray
     """Lengths in words."""
-    trust: np.ndarray
-    """Knots by machines."""
+    weights: np.ndarray
+    """Knots by SVMs."""
     offsets: np.ndarray
     """Knots by classes."""
 
-    def weights(self, lengths: Floats) -> Floats:
-        """Rows by machines."""
-        return shares(self.knots, lengths) @ self.trust
+    def weights_at(self, lengths: Index) -> Floats:
+        """Rows by SVMs."""
+        return np.einsum("rk,km->rm", shares(self.knots, lengths), self.weights)
 
-    def combine(self, scores: Floats, lengths: Floats) -> Floats:
+    def combine(self, scores: Floats, lengths: Index) -> Floats:
         """Logits, or the number."""
-        return (
-            np.einsum("rm,rmc->rc", self.weights(lengths), scores)
-            + shares(self.knots, lengths) @ self.offsets
-        )
+        offsets = np.einsum("rk,kc->rc", shares(self.knots, lengths), self.offsets)
+        return np.einsum("rm,rmc->rc", self.weights_at(lengths), scores) + offsets
 
 
-def shares(knots: Floats, lengths: Floats) -> Floats:
+def shares(knots: Floats, lengths: Index) -> Floats:
     """Rows by knots: how much each knot counts for a text of each length."""
     at = np.log(np.maximum(lengths, 1))
     return np.column_stack([np.interp(at, np.log(knots), unit) for unit in np.eye(len(knots))])
@@ -67,11 +65,11 @@ def softmax(logits: Floats) -> Floats:
 
 
 def calibrate(data: HeldOut, knots: Floats, numeric: bool, style: str, experience: Floats) -> Calibrator:
-    """The most probable weights, under a prior that leaves the base rates as they are and trusts each machine
+    """The most probable weights, under a prior that leaves the base rates as they are and trusts each SVM
     by its `experience`: the number of examples that it learnt from."""
     from scipy.optimize import minimize
 
-    _, machines, classes = data.scores.shape
+    _, svms, classes = data.scores.shape
     basis, weights = shares(knots, data.lengths), data.weights
     sizes = (data.weights * data.whole) @ data.truth
     base = np.zeros(classes)
@@ -82,13 +80,13 @@ def calibrate(data: HeldOut, knots: Floats, numeric: bool, style: str, experienc
     elif style == "balanced":
         weights = weights * (data.truth @ (sizes.mean() / np.maximum(sizes, 1)))
     fixed = style == "temperature"
-    split = len(knots) * machines
+    split = len(knots) * svms
     usual = np.tile(np.sqrt(experience) / np.sqrt(experience).sum(), len(knots)) * (
-        _NUMBER_TRUST if numeric else _CLASS_TRUST
+        _NUMBER_WEIGHT if numeric else _CLASS_WEIGHT
     )
     prior = np.concatenate([np.ones(split) if fixed else usual, np.tile(base, len(knots))])
     spread = np.concatenate(
-        [usual * _TRUST_SPREAD * (1 + numeric), np.full(len(knots) * classes, _OFFSET_SPREAD)]
+        [usual * _WEIGHT_SPREAD * (1 + numeric), np.full(len(knots) * classes, _OFFSET_SPREAD)]
     )
 
     def unpack(values: Floats) -> Calibrator:
@@ -98,7 +96,7 @@ def calibrate(data: HeldOut, knots: Floats, numeric: bool, style: str, experienc
 
     def loss(values: Floats) -> tuple[float, Floats]:
         calibrator = unpack(values)
-        fitted = np.einsum("rm,rmc->rc", basis @ calibrator.trust, data.scores) + basis @ calibrator.offsets
+        fitted = np.einsum("rm,rmc->rc", basis @ calibrator.weights, data.scores) + basis @ calibrator.offsets
         if numeric:
             costs = (fitted - data.truth)[:, 0] ** 2 / 2
         else:

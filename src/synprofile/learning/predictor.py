@@ -1,30 +1,27 @@
-"""One label in one language: its machines, their calibration and their measured quality."""
+"""One label in one language: its SVMs, their calibration and their measured quality."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from synprofile.corpus.labels.values import TRAITS
-from synprofile.features.weighting import Block, Sample, Vector
+from synprofile.corpus.labels.kinds import Label
+from synprofile.features.weighting import FittedFamily
+from synprofile.learning.arrays import Floats, Index, Mask, Names
 from synprofile.learning.calibration import Calibrator, shares, softmax
-from synprofile.learning.machine import Floats, Machine
+from synprofile.learning.checks import Check
+from synprofile.learning.evidence import Quality
+from synprofile.learning.svm import FittedSvm
 
-Vectors = Sequence[Mapping[str, Vector]]
-"""A sample's vectors, by expert and family."""
+Families = Sequence[Mapping[str, FittedFamily]]
+Vectors = Sequence[Mapping[str, csr_array]]
+"""Both are by base learner, and then by the family's name."""
 
-
-@dataclass(frozen=True)
-class Quality:
-    """How a label did in training, on people whom the model hadn't seen."""
-
-    measure: str
-    """accuracy or rmse."""
-    score: float
-    baseline: float
-    """That of always giving the largest class, or the mean."""
-    persons: int
-    evidence: bool
+NO_EVIDENCE = "no evidence"
+UNFAMILIAR = "unlike the training text"
+_LEAST_CERTAINTY = 1e-3
+"""What is left of the scores when there is no estimate, so that there still is a best guess."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +46,8 @@ class Estimate:
     probabilities: dict[str, float] | None = None
     interval: tuple[float, float] | None = None
     """Holds 80% of strangers' true values; without `evidence` it lies around the mean."""
+    note: str | None = None
+    """Without `evidence`, the cause."""
 
 
 @dataclass(frozen=True)
@@ -58,89 +57,151 @@ class Scale:
     mean: float
     deviation: float
     half_widths: np.ndarray
+    """For each of the calibrator's knots."""
     base_half_width: float
     origin: float
-    """The number for which the machines' scores are 0."""
+    """The number for which the SVMs' scores are 0."""
+
+
+@dataclass(frozen=True)
+class Genre:
+    """How a label did on one kind of text, in a model that was trained on several."""
+
+    evidence: bool
+    slope: float
+    centre: np.ndarray
+    """The stacked scores' distance from `centre` is multiplied by `slope`."""
+    width: float = 1.0
+    """A factor on a number's intervals."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """What certainty depends on besides the scores, for each of some texts."""
+
+    lengths: Index
+    certainty: Floats
+    """The share of it that the text's familiarity leaves."""
+    genres: Names
+    """That of the nearest training corpus."""
 
 
 @dataclass(frozen=True)
 class Predictor:
-    label: str
-    machines: list[Machine]
+    label: Label
+    svms: list[FittedSvm]
     calibrator: Calibrator
     quality: Quality
     base_rates: dict[str, float] = field(default_factory=dict)
     columns: tuple[int, ...] = (0,)
-    """Which of the machines' scores belong to the classes that this language has."""
+    """Which of the SVMs' scores belong to the classes that this language has."""
     scale: Scale | None = None
+    genres: dict[str, Genre] = field(default_factory=dict)
+    checks: list[Check] = field(default_factory=list)
     telling: dict[str, list[Feature]] = field(default_factory=dict)
     """The strongest features for each class, or for `lower` and `higher`."""
 
-    def scores(self, blocks: Sequence[Mapping[str, Block]], vectors: Vectors) -> Floats:
-        """Machines by classes."""
-        scores = [m.scores(blocks[m.expert], vectors[m.expert])[list(self.columns)] for m in self.machines]
-        return np.array(scores).reshape(-1, len(self.columns))
+    def scores(self, families: Families, vectors: Vectors, texts: int) -> Floats:
+        """Texts by SVMs by classes."""
+        scores = [svm.scores(families[svm.learner], vectors[svm.learner]) for svm in self.svms]
+        chosen = np.array([found[:, list(self.columns)] for found in scores])
+        return chosen.reshape(len(scores), texts, len(self.columns)).transpose(1, 0, 2)
 
-    def estimate(
-        self, scores: Floats, length: int, known: tuple[float, str | float] | None = None
-    ) -> Estimate:
-        """`known` is the probability that the text is by a person from training, and that person's value."""
-        lengths = np.array([length])
-        combined = self.calibrator.combine(scores[None], lengths)[0]
-        certainty, value = known or (0.0, 0.0)
-        evidence = self.quality.evidence
-        if self.scale is None:
-            own = np.array([name == value for name in self.base_rates])
-            chances = (1 - certainty) * softmax(combined) + certainty * own
-            probabilities = dict(zip(self.base_rates, chances.tolist(), strict=True))
-            best = list(self.base_rates)[int(chances.argmax())]
-            return Estimate(best, evidence, self.base_rates, probabilities if evidence else None)
-        scale = self.scale
-        number = (1 - certainty) * (scale.origin + combined[0] * scale.deviation) + certainty * float(value)
-        middle, half = scale.mean, scale.base_half_width
-        if evidence:
-            middle, half = number, (shares(self.calibrator.knots, lengths) @ scale.half_widths)[0]
-        limit = 0.5 if self.label in TRAITS and abs(scale.mean) <= 0.5 else np.inf
-        number, low, high = np.clip(
-            [number, middle - half * scale.deviation, middle + half * scale.deviation], -limit, limit
-        ).tolist()
-        return Estimate(number, evidence, scale.mean, interval=(low, high))
+    def tempering(self, context: Context) -> tuple[Floats, Floats, Mask]:
+        """For each text: a factor on its stacked scores, what is then added, and whether there's evidence."""
+        slopes, evidence = np.ones(len(context.lengths)), np.full(len(context.lengths), self.quality.evidence)
+        centres = np.zeros((len(slopes), len(self.columns)))
+        if self.genres:
+            slopes[:], evidence[:] = _LEAST_CERTAINTY, False
+        for name, genre in self.genres.items():
+            rows = context.genres == name
+            slopes[rows], centres[rows] = max(genre.slope, _LEAST_CERTAINTY), genre.centre
+            evidence[rows] = genre.evidence
+        kept = context.certainty.clip(_LEAST_CERTAINTY)[:, None]
+        added = kept * (1 - slopes[:, None]) * centres + (1 - kept) * self.neutral
+        return kept[:, 0] * slopes, added, evidence & (context.certainty > 0)
 
-    def towards(self, machine: Machine, direction: Floats) -> Floats:
-        """A direction among this language's classes, as one among all the machine's scores."""
+    @property
+    def neutral(self) -> Floats:
+        """The stacked scores of a text that says nothing."""
         if self.scale:
-            return direction * self.scale.deviation
-        wide = np.zeros(machine.code.mix.shape[1])
-        wide[list(self.columns)] = direction
-        return wide
+            return np.array([(self.scale.mean - self.scale.origin) / (self.scale.deviation or 1)])
+        return np.log(list(self.base_rates.values()))
 
-    def contributions(
-        self, blocks: Sequence[Mapping[str, Block]], vectors: Vectors, length: int, direction: Floats
-    ) -> Iterator[tuple[int, str, Vector]]:
-        """By expert and family, what each feature adds to the log odds in a direction, or to the number."""
-        for machine, trust in zip(self.machines, self.calibrator.weights(np.array([length]))[0], strict=True):
-            towards = self.towards(machine, direction) * trust
-            for name, vector in machine.contributions(
-                blocks[machine.expert], vectors[machine.expert], towards
-            ):
-                yield machine.expert, name, vector
+    @property
+    def base_interval(self) -> tuple[float, float] | None:
+        """For a number: where 80% of the training people lie."""
+        if self.scale is None:
+            return None
+        half = self.scale.base_half_width * self.scale.deviation
+        low, high = self._within_range(self.scale.mean + np.array([-half, half])).tolist()
+        return low, high
 
+    @property
+    def base_estimate(self) -> Estimate:
+        """What can be said without any text."""
+        if self.scale:
+            return Estimate(self.scale.mean, False, self.scale.mean, None, self.base_interval, NO_EVIDENCE)
+        return Estimate(
+            max(self.base_rates, key=self.base_rates.__getitem__), False, self.base_rates, note=NO_EVIDENCE
+        )
 
-@dataclass(frozen=True)
-class Learnt:
-    """All the labels of one language."""
+    def values(self, stacked: Floats, context: Context) -> Floats:
+        """From stacked scores to probabilities, texts by classes, or to a column of standardised numbers."""
+        factors, added, _ = self.tempering(context)
+        tempered = factors[:, None] * stacked + added
+        return tempered if self.scale else softmax(tempered)
 
-    blocks: list[dict[str, Block]]
-    """By expert and family."""
-    predictors: dict[str, Predictor]
-    examples: int
-    usual_length: int
+    def estimates(
+        self, scores: Floats, context: Context, known: Mapping[int, tuple[float, str | float]] | None = None
+    ) -> list[Estimate]:
+        """An estimate for each text.
 
-    def vectors(self, sample: Sample) -> Vectors:
+        `known` has, by the text's place, the probability that it is by a person from training, and that
+        person's value.
+        """
+        values = self.values(self.calibrator.combine(scores, context.lengths), context)
+        if self.scale:
+            values = self.scale.origin + values * self.scale.deviation
+        for row, (certainty, value) in (known or {}).items():
+            own = np.array(value if self.scale else [name == value for name in self.base_rates], float)
+            values[row] += certainty * (own - values[row])
+        evidence = self.tempering(context)[2]
+        notes = np.where(evidence, None, np.where(context.certainty > 0, NO_EVIDENCE, UNFAMILIAR)).tolist()  # type: ignore[call-overload]
+        if self.scale:
+            numbers = self._numbers(self.scale, values[:, 0], evidence, context)
+            return [
+                Estimate(best, not note, self.scale.mean, None, (low, high), note)
+                for (best, low, high), note in zip(numbers.tolist(), notes, strict=True)
+            ]
+        names, rates = list(self.base_rates), self.base_rates
         return [
-            {name: b.vector(sample.features[name]) for name, b in blocks.items()} for blocks in self.blocks
+            Estimate(
+                names[best], not note, rates, None if note else dict(zip(names, row, strict=True)), None, note
+            )
+            for best, row, note in zip(values.argmax(axis=1).tolist(), values.tolist(), notes, strict=True)
         ]
 
-    def scores(self, sample: Sample) -> dict[str, Floats]:
-        vectors = self.vectors(sample)
-        return {label: predictor.scores(self.blocks, vectors) for label, predictor in self.predictors.items()}
+    def half_widths(self, scale: Scale, context: Context) -> Floats:
+        """In standard deviations. They grow towards the base rate's as certainty falls."""
+        widths = np.einsum("rk,k->r", shares(self.calibrator.knots, context.lengths), scale.half_widths)
+        for name, genre in self.genres.items():
+            widths[context.genres == name] *= genre.width
+        return widths + (1 - context.certainty) * (scale.base_half_width - widths).clip(0)
+
+    def _numbers(self, scale: Scale, numbers: Floats, evidence: Mask, context: Context) -> Floats:
+        """Texts by the best guess and the two ends of its interval, all within the label's range."""
+        middle = np.where(evidence, numbers, scale.mean)
+        half = np.where(evidence, self.half_widths(scale, context), scale.base_half_width) * scale.deviation
+        return self._within_range(np.column_stack([numbers, middle - half, middle + half]))
+
+    def _within_range(self, numbers: Floats) -> Floats:
+        return numbers if self.label.low is None else numbers.clip(self.label.low, self.label.high)
+
+    def towards(self, svm: FittedSvm, direction: Floats) -> Floats:
+        """A direction among this language's classes, as one among all the SVM's scores."""
+        if self.scale:
+            return direction * self.scale.deviation
+        wide = np.zeros(svm.code.mix.shape[1])
+        wide[list(self.columns)] = direction
+        return wide

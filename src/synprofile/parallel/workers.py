@@ -45,12 +45,13 @@ def run(
     jobs: int | None = None,
     scheduler: str | None = None,
     total: int | None = None,
-    description: str = "",
+    description: str | None = "",
     unit: str = "author",
 ) -> Generator[Result, None, None]:
     """`map(function, items)`, in order and with a bounded look-ahead.
 
     `function` is sent to each worker once, so it may carry a model. What it raises is raised here.
+    Without a `description` there is no progress bar.
     `jobs` is the most processes to use: all usable cores for None or -1, and all but one for -2, as in
     scikit-learn. `scheduler` is a Dask scheduler's address, to use its workers instead. Workers stop when
     the results end or the generator is closed.
@@ -64,7 +65,7 @@ def run(
         results = _in_order(dask_pool(function, scheduler), items)
     else:
         results = _locally(function, iter(items), jobs)
-    return _with_progress(results, total, description, unit)
+    return results if description is None else _with_progress(results, total, description, unit)
 
 
 def usable_cores() -> int:
@@ -74,6 +75,10 @@ def usable_cores() -> int:
     return int(cpu_count())
 
 
+def process_count(jobs: int | None) -> int:
+    return min(_job_limit(jobs), usable_cores())
+
+
 def limited_threads(jobs: int | None) -> AbstractContextManager[Any]:
     """Keep this process's matrix arithmetic to `jobs` of the usable cores."""
     import scipy.linalg  # noqa: F401  (Only a loaded BLAS can be limited.)
@@ -81,7 +86,7 @@ def limited_threads(jobs: int | None) -> AbstractContextManager[Any]:
 
     controller = ThreadpoolController().select(user_api="blas")
     allowed = [library["num_threads"] for library in controller.info()]
-    return controller.limit(limits=min(_job_limit(jobs), usable_cores(), *allowed))
+    return controller.limit(limits=min(process_count(jobs), *allowed))
 
 
 def in_worker() -> bool:

@@ -1,206 +1,227 @@
-"""Telling which files are by the same person.
+"""Telling which files are by the same person, so that a person is never on both sides of a fold.
 
-Files are compared by the partial correlation of their character 4-grams: the likeness that is left when all
-other files have explained what they can. Topics and templates that many people share then count little.
+Files are compared by their words and word pairs. Labels never join two files. They only keep files apart,
+and so give a control: files whose labels conflict are strangers, and show how alike strangers can be.
 """
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.sparse import coo_array, csr_array
+from scipy.sparse.csgraph import connected_components
 
-from synprofile.corpus.author import Author, Labels
-from synprofile.features.keys import Counts, Keys, locate, string_keys
-from synprofile.features.surface import Characters
-from synprofile.features.weighting import Block, Vector
-from synprofile.learning.examples import Example, label_names
-from synprofile.learning.machine import Floats, Rows
+from synprofile.corpus.author import Author
+from synprofile.corpus.labels.kinds import label_names
+from synprofile.corpus.tables import listed
+from synprofile.features.counts import CountMatrix
+from synprofile.features.surface import Words
+from synprofile.features.weighting import FittedFamily, squared_lengths
+from synprofile.learning.arrays import Floats, Index, Mask
+from synprofile.learning.dataset import Example
 
-IDENTITY = " identity"
-"""The name in a Sample of the features that recognise a person."""
-IDENTITY_FAMILY = Characters(sizes=(4, 4), pad=True, tfidf=True, sublinear=True)
+FAMILY = Words(tokens="marks", sizes=(1, 2), tfidf=True, sublinear=True)
 
-FALSE_ALARMS = 0.07
-"""The share of strangers whom a model may take for someone from training."""
+BY_COLUMN = "the person column says so"
+BY_COPY = "they hold the same text"
+BY_WORDS = "they share far more words than strangers do, and no label conflicts"
 
-_MIN_REPEATED = 5
-_RIDGE = 0.1
-_THRESHOLDS = np.geomspace(0.03, 0.18, 12)
-_FALSE_SHARE = 0.2
-_NOISE_MARGIN = 4.0
-_STRANGER_WEIGHT = 0.25
-_COPY = 0.5
-"""Files that are this alike hold the same text, whatever their labels say."""
-
-
-@dataclass(frozen=True)
-class Recogniser:
-    """A logistic regression on how far the most alike person leads, and the log odds that it must pass."""
-
-    weights: np.ndarray
-    bias: float
-    gate: float
+BLOCK = 1000
+"""A larger corpus is compared in blocks of this many files, in which files that share rare words meet."""
+_COPY = 0.6
+"""The cosine, above that of strangers, from which two files hold the same text."""
+_LEAD, _CLEAR_LEAD, _CLEAR_LIKENESS = 0.15, 0.3, 0.5
+_REPEATED_SHARE, _FALSE_SHARE, _CLEAR_FALSE_SHARE = 0.45, 0.25, 0.1
+_LARGE_CLASS = 0.07
+"""From this share of all pairs on, a label's classes are too large to be one person each."""
+_THRESHOLDS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
 
 
 @dataclass(frozen=True)
-class Memory:
-    """The training authors of one language."""
+class People:
+    numbers: Index
+    """Each file's writer."""
+    joined: list[tuple[list[str], str]]
+    """For each person with several files: their ids, and why they were joined."""
 
-    block: Block
-    vectors: Rows
-    precision: np.ndarray
-    labels: list[Labels]
-    persons: np.ndarray
-    recogniser: Recogniser | None = None
-    """Only if the training set showed what a second file by a person looks like."""
-
-    @classmethod
-    def of(cls, examples: Sequence[Example]) -> "Memory":
-        from scipy.linalg import inv
-
-        from synprofile.features.gram import gram
-
-        rows = [example.sample.features[IDENTITY] for example in examples]
-        block = Block.fit(IDENTITY_FAMILY, rows)
-        matrix = block.matrix(rows)
-        kernel = gram(matrix) + np.float32(1)
-        kernel[np.diag_indices(len(rows))] = 2 + _RIDGE
-        precision = inv(kernel.astype(np.float64), overwrite_a=True).astype(np.float32)
-        return cls(block, Rows.of(matrix), precision, [e.labels for e in examples], np.arange(len(rows)))
-
-    def among(self) -> Floats:
-        """The likeness of each pair of training authors."""
-        scale = np.sqrt(np.diag(self.precision))
-        return -self.precision / scale / scale[:, None]
-
-    def likeness(self, counts: Counts) -> Floats:
-        """A new author's likeness to each training author."""
-        # N-grams that training lacks make the vector longer, as an author's own rare ones did there.
-        found, columns = locate(self.block.keys, counts.keys)
-        values = 1 + np.log(counts.counts.astype(np.float32))
-        values[found] *= self.block.idf[columns]
-        values[~found] *= np.log((1 + self.block.size) / 2) + 1
-        dots = self.vectors.dot(Vector(columns, values[found] / (np.linalg.norm(values) or 1))) + 1
-        weights = self.precision @ dots
-        rest = max(2 + _RIDGE - float(dots @ weights), _RIDGE)
-        return weights / np.sqrt(rest * np.diag(self.precision) + weights**2)
-
-    def recognising(self, persons: NDArray[np.integer]) -> "Memory":
-        """Learn when the most alike person is the author, by leaving out each training file in turn."""
-        from sklearn.linear_model import LogisticRegression
-
-        memory = replace(self, persons=np.unique(persons, return_inverse=True)[1])
-        if np.sum(np.bincount(memory.persons) > 1) < _MIN_REPEATED:
-            return memory
-        nearest, leads = zip(*(memory._lead(row, [own]) for own, row in enumerate(self.among())), strict=True)
-        right = np.array(nearest) == memory.persons
-        if not right.any():
-            return memory
-        # Each file also serves as a stranger's, with its person's other files out of the training set.
-        people = (memory.persons == person for person in range(memory.persons.max() + 1))
-        strangers = [memory._lead(row, own)[1] for own in people for row in self.as_strangers(own)]
-        weights = np.repeat([1, _STRANGER_WEIGHT], len(right))
-        fitted = LogisticRegression(C=30).fit([*leads, *strangers], np.append(right, right & False), weights)
-        gate = max(0.0, float(np.quantile(fitted.decision_function(strangers), 1 - FALSE_ALARMS)))
-        return replace(memory, recogniser=Recogniser(fitted.coef_[0], float(fitted.intercept_[0]), gate))
-
-    def recognise(self, likeness: Floats) -> tuple[float, Labels] | None:
-        """The probability and the labels of the training person who seems to be this author, if any does."""
-        if self.recogniser is None:
-            return None
-        person, lead = self._lead(likeness, [])
-        logit = float(lead @ self.recogniser.weights) + self.recogniser.bias
-        closest = int(np.where(self.persons == person, likeness, -np.inf).argmax())
-        return (
-            (float(1 / (1 + np.exp(-logit))), self.labels[closest]) if logit > self.recogniser.gate else None
-        )
-
-    def as_strangers(self, files: NDArray[np.bool_]) -> Floats:
-        """Each of these files' likeness to the others, had none of these been in training."""
-        links = self.precision[files].astype(np.float64)
-        unexplained = np.linalg.inv(links[:, files])
-        weights = -unexplained @ links
-        diagonal = (np.diag(self.precision) + (links * weights).sum(axis=0)).clip(1e-6)
-        return weights / np.sqrt(np.diag(unexplained)[:, None] * diagonal + weights**2)
-
-    def _lead(self, likeness: Floats, hidden: list[int] | NDArray[np.bool_]) -> tuple[int, Floats]:
-        """The most alike person, with the logarithms of their likeness and of the runner-up's."""
-        seen = np.ones(len(likeness), bool)
-        seen[hidden] = False
-        persons, size = self.persons[seen], self.persons.max() + 1
-        excess = likeness[seen] - np.median(likeness[seen])
-        scores = np.bincount(persons, excess, size) / np.sqrt(np.bincount(persons, minlength=size).clip(1))
-        return int(scores.argmax()), np.log(np.sort(scores)[[-1, -2]].clip(0.003))
+    def summary(self, most: int = 8) -> str:
+        lines = [f"The {len(self.numbers):,} files are taken to be by {self.numbers.max() + 1:,} people."]
+        for reason in (BY_COLUMN, BY_COPY, BY_WORDS):
+            if groups := [ids for ids, why in self.joined if why == reason]:
+                lines.append(f"Joined as one person each, because {reason}:")
+                lines += [f"  {listed(ids, 12)}" for ids in groups[:most]]
+                if groups[most:]:
+                    lines.append(f"  and {len(groups) - most:,} more; `evaluate -o DIR` lists them all")
+        if any(why != BY_COLUMN for _, why in self.joined):
+            lines.append("To overrule this, add a person column to the truth table, or use --no-join.")
+        return "\n".join(lines)
 
 
-def group(files: Sequence[Example] | Sequence[Author], memories: dict[str, Memory]) -> NDArray[np.int64]:
-    """Number the files' writers: by the person column, or else by rare rows of labels and, in the languages
-    that `memories` has, by text."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    marks = [file.person for file in files]
-    languages = np.array([file.lang or "" for file in files])
-    pairs = []
-    for lang in np.unique(languages).tolist():
-        rows = np.flatnonzero(languages == lang)
-        labels = [files[row].labels for row in rows.tolist()]
-        named = np.array([files[row].person is not None for row in rows.tolist()])
-        for row, key in zip(rows[~named], rare_rows(labels)[~named], strict=True):
-            marks[row] = f"\0{lang} {key}" if key else None
-        if lang in memories:
-            likeness = memories[lang].among()
-            np.fill_diagonal(likeness, np.nan)
-            linked = same_writer(likeness, labels, labels) & ~(named & named[:, None])
-            pairs += rows[np.argwhere(linked)].tolist()
+def find_people(files: Sequence[Example | Author], halves: CountMatrix | None = None) -> People:
+    """Join files by the person column and, given the features of each file's two halves, by their text."""
     first: dict[str, int] = {}
-    pairs += [[row, first.setdefault(mark, row) if mark else row] for row, mark in enumerate(marks)]
-    graph = coo_array((np.ones(len(pairs)), np.array(pairs).T), shape=(len(files),) * 2)
+    links = [(row, first.setdefault(f.person, row), BY_COLUMN) for row, f in enumerate(files) if f.person]
+    if halves is not None:
+        named, codes = np.array([file.person is not None for file in files]), _label_codes(files)
+        labels = [file.labels for file in files]
+        classes = np.array(
+            [any(isinstance(row.get(name), str) for row in labels) for name in label_names(labels)]
+        )
+        for pool in _pools(files):
+            if named[pool].all():
+                continue
+            rows, counts = np.flatnonzero(pool), halves.select(np.repeat(pool, 2))
+            vectors = FittedFamily.fit(FAMILY, counts).transform(counts)
+            for block in _blocks(vectors):
+                own = rows[block]
+                found = _links(vectors[2 * block], vectors[2 * block + 1], codes[own], classes, named[own])
+                links += [(own[a], own[b], reason) for a, b, reason in found]
+    numbers = _components(np.array([link[:2] for link in links], int).reshape(-1, 2).T, len(files))
+    # A person gets the weakest of the reasons that joined their files.
+    ranked = sorted(links, key=lambda link: (BY_COLUMN, BY_COPY, BY_WORDS).index(link[2]))
+    reasons = {numbers[a]: reason for a, b, reason in ranked if a != b}
+    ids: dict[int, list[str]] = {person: [] for person in reasons}
+    for file, person in zip(files, numbers.tolist(), strict=True):
+        ids.get(person, []).append(file.id)
+    return People(numbers, sorted((sorted(ids[person]), why) for person, why in reasons.items()))
+
+
+def _pools(files: Sequence[Example | Author]) -> Iterator[Mask]:
+    """The files to compare: those of each language, and of each corpus, which may alone repeat people."""
+    languages, corpora = np.array([file.lang for file in files]), np.array([file.corpus for file in files])
+    for lang in np.unique(languages):
+        yield (spoken := languages == lang)
+        if len(names := np.unique(corpora[spoken])) > 1:
+            yield from (spoken & (corpora == name) for name in names)
+
+
+def _links(
+    first: csr_array, second: csr_array, codes: Index, classes: Mask, named: Mask
+) -> Iterator[tuple[int, int, str]]:
+    """Pairs of files that are one person's, from the vectors of their halves.
+
+    `codes` is files by labels, `classes` marks the labels that are classes, and `named` the files that have
+    a person already.
+    """
+    if len(codes) < 2:
+        return
+    likeness, copies = _likeness(first, second)
+    open_pairs = ~(named[:, None] & named) & ~np.eye(len(codes), dtype=bool)
+    yield from ((a, b, BY_COPY) for a, b in np.argwhere(np.triu(copies & open_pairs)).tolist())
+    conflict = np.zeros(likeness.shape, bool)
+    for code in codes.T:
+        conflict |= (code[:, None] != code) & (code[:, None] > 0) & (code > 0)
+    possible = open_pairs & ~conflict
+    if not conflict.any() or not possible.any():
+        return
+
+    for code in codes.T[classes]:
+        # What most pairs of a class have in common is a sign of the class, and not of one person.
+        known = open_pairs & (code[:, None] > 0) & (code > 0)
+        same = known & (code[:, None] == code)
+        if _LARGE_CLASS * known.sum() < same.sum() < known.sum():
+            likeness[same] -= max(
+                np.quantile(likeness[same], 0.25) - np.quantile(likeness[known & ~same], 0.35), 0
+            )
+
+    # As in target-decoy competition: a file's best possible match should seldom lose to a known stranger.
+    own, rival = (np.where(pairs, likeness, -np.inf).max(axis=1) for pairs in (possible, conflict))
+    lead = np.where(np.isfinite(own), own, np.nan) - np.where(np.isfinite(rival), rival, np.nan)
+    odds = max(possible.sum() / conflict.sum(), 0.25)
+
+    def false_share(margin: float) -> float:
+        return float((np.sum(lead < -margin) + 0.5) * odds / max(int(np.sum(lead > margin)), 1e-9))
+
+    if np.sum(lead > _LEAD) >= _REPEATED_SHARE * (~named).sum() and false_share(_LEAD) <= _FALSE_SHARE:
+        clusters = _clusters(likeness, possible, conflict, float(np.median(own[lead > _LEAD])))
+    elif false_share(_CLEAR_LEAD) <= _CLEAR_FALSE_SHARE:
+        clear = possible & (likeness > np.maximum(rival + _CLEAR_LEAD, _CLEAR_LIKENESS)[:, None])
+        clusters = _average_linkage(likeness, clear & clear.T, _CLEAR_LIKENESS)
+    else:
+        return
+    heads = np.unique(clusters, return_index=True)[1]
+    yield from ((row, head, BY_WORDS) for row, head in enumerate(heads[clusters].tolist()))
+
+
+def _likeness(first: csr_array, second: csr_array) -> tuple[Floats, Mask]:
+    """How alike each two files are, where 0 is as strangers and 1 is as a file's own two halves.
+
+    This is Spearman's correction for attenuation, r_ab / √(r_aa · r_bb), so small files compare with large
+    ones. The second result marks the pairs that are copies.
+    """
+    from synprofile.learning.gram import gram
+
+    mean = (first + second) / 2
+    cosines, lengths = gram(mean), np.sqrt(squared_lengths(mean)).clip(1e-9)
+    others = np.where(np.eye(len(cosines), dtype=bool), np.nan, cosines)
+    usual = np.nanmedian(others, axis=1)
+    expected = usual[:, None] * usual / max(np.median(usual), 1e-9)
+    noise = 1.48 * np.nanmedian(np.abs(others - expected))
+    own = first.multiply(second).sum(axis=1) - np.diag(expected)
+    own = np.maximum((own + np.median(own)) / 2, max(3 * noise, 1e-3))
+    scale = lengths[:, None] * lengths
+    copies = (cosines - expected > _COPY * (scale - expected)) & (cosines > _COPY * scale)
+    return (cosines - expected) / np.sqrt(own[:, None] * own), copies | (cosines > 0.99 * scale)
+
+
+def _clusters(likeness: Floats, possible: Mask, conflict: Mask, usual: float) -> Index:
+    """Clusters at the lowest threshold that few clusters of known strangers reach with each other.
+
+    `usual` is how alike a person's closest files are. Where people have few files, it's how alike all are.
+    """
+    for threshold in _THRESHOLDS:
+        clusters = _average_linkage(likeness, possible, threshold)
+        members = np.eye(clusters.max() + 1, dtype=np.float32)[clusters]
+        members /= members.sum(axis=0)
+        decoys = (members.T @ likeness @ members > threshold) & (members.T @ conflict @ members > 0)
+        false_share = decoys.any(axis=1).mean() * possible.sum() / conflict.sum()
+        if false_share <= _FALSE_SHARE and threshold >= usual * members.shape[1] / len(members) * 0.6:
+            break
+    return clusters
+
+
+def _average_linkage(likeness: Floats, allowed: Mask, threshold: float) -> Index:
+    from scipy.cluster.hierarchy import fcluster, linkage
+    from scipy.spatial.distance import squareform
+
+    distances = np.where(allowed, 2 - likeness.clip(-1, 1.5), 1e9)
+    return fcluster(linkage(squareform(distances, checks=False), "average"), 2 - threshold, "distance") - 1
+
+
+def _blocks(vectors: csr_array) -> list[Index]:
+    """The files in blocks, such that each is with the one that shares most of its rare words."""
+    count = vectors.shape[0] // 2
+    if count <= BLOCK:
+        return [np.arange(count)]
+    users = np.bincount(vectors.indices, minlength=vectors.shape[1])
+    rare = vectors[:, users <= 30]
+    rare = rare[::2] + rare[1::2]
+    columns, nearest = rare.T.tocsr(), np.arange(count)
+    for start in range(0, count, BLOCK):
+        shared = rare[start : start + BLOCK] @ columns
+        rows = np.repeat(np.arange(start, start + shared.shape[0]), np.diff(shared.indptr))
+        shared.data[shared.indices == rows] = 0
+        found = shared.max(axis=1).toarray().ravel() > 0
+        nearest[start : start + BLOCK][found] = shared.argmax(axis=1)[found]
+    groups = _components(np.array([np.arange(count), nearest]), count)
+    order = np.argsort(groups, kind="stable")
+    cuts = np.searchsorted(groups[order], groups[order][BLOCK::BLOCK])
+    # A group that is larger than a block has to be cut.
+    return [
+        part for run in np.split(order, cuts) for part in np.array_split(run, 1 + len(run) // (2 * BLOCK))
+    ]
+
+
+def _components(pairs: Index, count: int) -> Index:
+    graph = coo_array((np.ones(pairs.shape[1]), tuple(pairs)), shape=(count, count))
     return connected_components(graph, directed=False)[1].astype(np.int64)
 
 
-def row_keys(labels: Sequence[Labels]) -> Keys:
-    return string_keys([repr(sorted(row.items())) for row in labels])
-
-
-def rare_rows(labels: Sequence[Labels]) -> Keys:
-    """A key for each row of four or more labels that a second person would hardly share by chance, else 0."""
-    values = Counter(item for row in labels for item in row.items())
-    given = Counter(name for row in labels for name in row)
-    expected = [
-        np.prod([values[item] / given[item[0]] for item in row.items()]) * len(labels) for row in labels
-    ]
-    rare = (np.array(expected) < 0.5) & np.array([len(row) >= 4 for row in labels])
-    return np.where(rare, row_keys(labels), np.uint64(0))
-
-
-def same_writer(likeness: Floats, left: Sequence[Labels], right: Sequence[Labels]) -> NDArray[np.bool_]:
-    """Which pairs of files seem to be by one person. NaN marks a pair that is not to be compared.
-
-    Pairs whose labels conflict are strangers, and show how alike strangers can be. The threshold is the
-    lowest at which they leave most of the links unexplained.
-    """
-    valid = ~np.isnan(likeness)
-    if not valid.any():
-        return valid
-    excess = likeness - np.median(likeness[valid])
-    conflict = np.zeros(likeness.shape, bool)
-    for name in label_names([*left, *right]):
+def _label_codes(files: Sequence[Example | Author]) -> Index:
+    """Files by labels: a number for each distinct value, and 0 where it is unknown."""
+    labels = [file.labels for file in files]
+    columns = []
+    for name in label_names(labels):
         codes: dict[object, int] = {None: 0}
-        a, b = (
-            np.array([codes.setdefault(row.get(name), len(codes)) for row in side]) for side in (left, right)
-        )
-        both = (a[:, None] > 0) & (b > 0) & valid
-        same = both & (a[:, None] == b)
-        conflict |= both & ~same
-        if same.sum() > 0.1 * valid.sum():  # What a whole class has in common is no sign of one person.
-            excess[same] -= max(np.median(excess[same]), 0)
-    possible, strangers = excess[valid & ~conflict], excess[conflict]
-    noise = _NOISE_MARGIN * 1.48 * np.median(np.abs(excess[valid]))
-    for threshold in np.maximum(_THRESHOLDS, noise):
-        by_chance = (np.sum(strangers > threshold) + 0.5) * len(possible) / max(len(strangers), 1)
-        if by_chance <= _FALSE_SHARE * np.sum(possible > threshold):
-            break
-    return ((excess > threshold) & ~conflict) | (likeness > _COPY)
+        columns.append([codes.setdefault(row.get(name), len(codes)) for row in labels])
+    return np.array(columns, np.int64).reshape(-1, len(files)).T

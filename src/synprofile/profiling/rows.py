@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from synprofile.dating.model import Dating
 from synprofile.errors import Failure, SynprofileError
-from synprofile.learning.predictor import Estimate, Feature
+from synprofile.learning.predictor import Estimate
 from synprofile.profiling.model import Profile
 
 if TYPE_CHECKING:
@@ -14,23 +13,21 @@ if TYPE_CHECKING:
 Record = dict[str, Any]
 Result = TypeVar("Result")
 
-NO_EVIDENCE = "no evidence"
-
 
 def rounded(value: Any) -> Any:
     """To what the estimates can support: four decimals, and more for numbers that would vanish at that."""
+    if isinstance(value, float):
+        return round(value, 4) if abs(value) >= 0.01 else float(f"{round(value, 12):z.3g}")
     if isinstance(value, dict):
         return {key: rounded(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [rounded(item) for item in value]
-    if isinstance(value, float):
-        return round(value, 4) if abs(value) >= 0.01 else float(f"{round(value, 12):z.3g}")
     return value
 
 
 def estimate_record(estimate: Estimate) -> Record:
     record: Record = (
-        {"estimate": estimate.best} if estimate.evidence else {"estimate": None, "note": NO_EVIDENCE}
+        {"estimate": estimate.best} if estimate.evidence else {"estimate": None, "note": estimate.note}
     )
     if estimate.probabilities:
         record["probabilities"] = estimate.probabilities
@@ -44,11 +41,12 @@ def estimate_columns(label: str, estimate: Estimate) -> Record:
     base = estimate.base_rate
     if isinstance(base, dict):
         row[f"{label}_probability"] = (estimate.probabilities or {}).get(str(estimate.best))
+        row |= {f"{label}_probability_{name}": (estimate.probabilities or {}).get(name) for name in base}
         row[f"{label}_base_rate"] = ", ".join(f"{name}: {rate:.2f}" for name, rate in base.items())
     elif estimate.interval:
         row |= {f"{label}_low": estimate.interval[0], f"{label}_high": estimate.interval[1]}
         row[f"{label}_base_rate"] = base
-    return rounded(row | {f"{label}_note": None if estimate.evidence else NO_EVIDENCE})
+    return rounded(row | {f"{label}_note": estimate.note})
 
 
 def profile_record(profile: Profile) -> Record:
@@ -57,7 +55,11 @@ def profile_record(profile: Profile) -> Record:
         "lang": profile.lang,
         "tweets": profile.tweets,
         "words": profile.words,
+        "repeats": profile.repeats,
         "left_out": profile.left_out,
+        "columns": profile.columns,
+        "familiarity": rounded(profile.familiarity),
+        "nearest_corpus": profile.nearest_corpus,
         "known_from_training": rounded(profile.known),
         "labels": {label: estimate_record(estimate) for label, estimate in profile.estimates.items()},
     }
@@ -72,29 +74,12 @@ def profile_row(profile: Profile) -> Record:
     }
     for label, estimate in profile.estimates.items():
         row |= estimate_columns(label, estimate)
-    return row | {"known_from_training": rounded(profile.known)}
-
-
-def dating_record(dating: Dating) -> Record:
-    estimates = {label: estimate_record(estimate) for label, estimate in dating.estimates.items()}
-    return {"id": dating.id, "labels": estimates, "ngrams": rounded([vars(f) for f in supporting(dating)])}
-
-
-def dating_row(dating: Dating) -> Record:
-    row: Record = {"id": dating.id}
-    for label, estimate in dating.estimates.items():
-        row |= estimate_columns(label, estimate)
-    return row | {"ngrams": ", ".join(f"“{feature.text}”" for feature in supporting(dating)[:5])}
-
-
-def supporting(dating: Dating) -> list[Feature]:
-    """The features that speak for a class, strongest first; for a year, those that move it either way."""
-    return [
-        reason.feature
-        for explanation in dating.explanations.values()
-        for reason in explanation.reasons
-        if reason.feature.weight > 0 or explanation.rival is None
-    ]
+    row["known_from_training"] = rounded(profile.known)
+    row |= {"familiarity": rounded(profile.familiarity), "nearest_corpus": profile.nearest_corpus}
+    # A kept column never takes the place of an estimate.
+    return row | {
+        f"{name}_given" if name in (*row, "error") else name: v for name, v in profile.columns.items()
+    }
 
 
 def frame(results: Iterable[Result | Failure], row: Callable[[Result], Record]) -> "pd.DataFrame":

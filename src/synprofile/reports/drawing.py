@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from synprofile.learning.explanations import Sentence
+from synprofile.profiling.explanations import Sentence
 
 
 @dataclass(frozen=True)

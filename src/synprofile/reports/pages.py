@@ -3,7 +3,7 @@
 import io
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,22 +11,25 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from synprofile.errors import Failure
+from synprofile.evaluation.summary import score_rows, sections
 from synprofile.output import write_text
 from synprofile.profiling.model import Profile
 from synprofile.profiling.rows import Record
 from synprofile.reports import drawing
 from synprofile.reports.spreadsheets import write_csv
-from synprofile.reports.tables import estimate_cells, number, probability, score_rows
+from synprofile.reports.tables import estimate_cells, number, probability
 
 EXPLAINED = 300
 """A cohort's page explains this many authors, and lists all."""
-EVALUATION_FILES = ("evaluation.json", "evaluation.csv", "evaluation.html")
+EVALUATION_FILES = ("evaluation.json", "evaluation.csv", "evaluation.html", "predictions.csv")
 
 
-def write_evaluation(summary: Record, folder: Path) -> None:
-    table = io.StringIO()
-    write_csv(score_rows(summary), table)
-    contents = json.dumps(summary, indent=2) + "\n", table.getvalue(), _render("evaluation.html", **summary)
+def write_evaluation(summary: Record, predictions: Iterable[Record], folder: Path) -> None:
+    scores, rows = io.StringIO(), io.StringIO()
+    write_csv(score_rows(summary), scores)
+    write_csv(predictions, rows)
+    page = _render("evaluation.html", **summary | {"languages": sections(summary)})
+    contents = json.dumps(summary, indent=2) + "\n", scores.getvalue(), page, rows.getvalue()
     for name, content in zip(EVALUATION_FILES, contents, strict=True):
         write_text(folder / name, content)
 

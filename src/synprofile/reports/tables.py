@@ -5,9 +5,11 @@ from itertools import chain, islice
 
 from synprofile.corpus.labels.values import TRAITS
 from synprofile.dating.model import Dating
-from synprofile.learning.predictor import Estimate
+from synprofile.dating.rows import supporting
+from synprofile.evaluation.summary import sections
+from synprofile.learning.predictor import NO_EVIDENCE, Estimate
 from synprofile.profiling.model import Profile
-from synprofile.profiling.rows import NO_EVIDENCE, Record, supporting
+from synprofile.profiling.rows import Record
 
 _MEASURED_ROWS = 200
 
@@ -45,11 +47,11 @@ def estimate_cells(label: str, estimate: Estimate) -> list[str]:
         if chance is not None:
             return [str(estimate.best), f"p = {probability(chance)}", f"{base[str(estimate.best)]:.0%}"]
         largest = sorted(base, key=lambda name: -base[name])[:4]
-        return [NO_EVIDENCE, "", ", ".join(f"{name} {base[name]:.0%}" for name in largest)]
+        return [str(estimate.note), "", ", ".join(f"{name} {base[name]:.0%}" for name in largest)]
     span = "80%: " + " to ".join(number(end, label) for end in estimate.interval or ())
     if estimate.evidence:
         return [number(float(estimate.best), label), span, f"mean {number(base, label)}"]
-    return [NO_EVIDENCE, "", f"mean {number(base, label)} ({span})"]
+    return [str(estimate.note), "", f"mean {number(base, label)} ({span})"]
 
 
 def profile_table(profiles: Iterable[Profile]) -> Iterator[str]:
@@ -73,17 +75,10 @@ def dating_table(datings: Iterable[Dating], labels: Sequence[str]) -> Iterator[s
     return aligned(header, rows)
 
 
-def score_rows(summary: Record) -> Iterator[Record]:
-    for lang, section in summary["languages"].items():
-        for view, scores in section["scores"].items():
-            for measure, figure in scores["measures"].items():
-                yield {"lang": lang, "view": view, "count": scores["count"], "measure": measure, **figure}
-
-
 def evaluation_table(summary: Record) -> Iterator[str]:
     """For each language, a column a view."""
     unit = "authors" if summary["task"] == "profile" else "documents"
-    for lang, section in summary["languages"].items():
+    for lang, section in sections(summary).items():
         name = f"{lang}: " if summary["task"] == "profile" else ""
         yield f"{name}{section['count']} {unit}, {summary['method']}. {section['note']}".rstrip() + "\n"
         views = list(section["scores"].values())

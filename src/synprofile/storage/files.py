@@ -3,26 +3,26 @@
 import io
 import zipfile
 import zlib
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 import numpy as np
 
 from synprofile.errors import ModelError, SynprofileError
-from synprofile.learning.recipe import Task
 from synprofile.output import check_writable, replacing
-
-FORMAT = 1
+from synprofile.storage.format import FORMAT, MODELS
+from synprofile.storage.migrations import migrated
 
 Model = TypeVar("Model")
 _COMMANDS = {"profile": "`synprofile profile`", "date": "`synprofile date`"}
 
 
 class _Envelope(msgspec.Struct):
-    format: int
+    format: Annotated[int, msgspec.Meta(ge=1)]
     task: str
-    model: msgspec.Raw
+    model: dict[str, Any]
 
 
 def model_file(path: Path, writing: bool = False) -> Path:
@@ -37,14 +37,24 @@ def model_file(path: Path, writing: bool = False) -> Path:
     return path
 
 
-def save(model: object, task: Task, path: Path) -> None:
+def save(model: object, task: str, path: Path) -> None:
+    from importlib.metadata import version
+
     path = model_file(path, writing=True)
     arrays: dict[int, tuple[str, np.ndarray]] = {}
 
-    def refer(array: np.ndarray) -> str:
-        return arrays.setdefault(id(array), (f"{len(arrays)}.npy", array))[0]
+    def refer(value: Any) -> Any:
+        if isinstance(value, np.generic):
+            return value.item()
+        return arrays.setdefault(id(value), (f"{len(arrays)}.npy", value))[0]
 
-    document = msgspec.json.encode({"format": FORMAT, "task": task, "model": model}, enc_hook=refer)
+    def fetch(_: type, name: str) -> np.ndarray:
+        return next(array for own, array in arrays.values() if own == name)
+
+    # Through the format's records, so that the file has their fields alone, and passes their checks.
+    record = msgspec.convert(msgspec.to_builtins(model, enc_hook=refer), MODELS[task], dec_hook=fetch)
+    envelope = {"format": FORMAT, "synprofile": version("synprofile"), "task": task, "model": record}
+    document = msgspec.json.encode(envelope, enc_hook=refer)
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo("model.json"), document, zipfile.ZIP_DEFLATED)
         for name, array in arrays.values():
@@ -53,7 +63,7 @@ def save(model: object, task: Task, path: Path) -> None:
             archive.writestr(zipfile.ZipInfo(name), content.getvalue(), _compression(content.getbuffer()), 1)
 
 
-def load(path: Path, task: Task, kind: type[Model]) -> Model:
+def load(path: Path, task: str, kind: type[Model]) -> Model:
     if not (path := model_file(path)).is_file():
         raise ModelError(f"{path}: no such model file")
     try:
@@ -65,15 +75,27 @@ def load(path: Path, task: Task, kind: type[Model]) -> Model:
                 )
             if envelope.task != task:
                 raise SynprofileError(f"{path}: this model is for {_COMMANDS[envelope.task]}")
-            arrays: dict[str, np.ndarray] = {}
 
-            def fetch(_: type, name: Any) -> np.ndarray:
-                if name not in arrays:
-                    arrays[name] = np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
-                return arrays[name]
+            @cache
+            def read(name: str) -> np.ndarray:
+                return np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
 
-            return msgspec.json.decode(envelope.model, type=kind, dec_hook=fetch)
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, RuntimeError, OSError) as error:
+            def fetch(_: type, array: Any) -> np.ndarray:
+                return array if isinstance(array, np.ndarray) else read(array)
+
+            document = migrated(envelope.model, task, envelope.format, read)
+            record = msgspec.convert(document, MODELS[task], dec_hook=fetch)
+            return msgspec.convert(record, kind, from_attributes=True, dec_hook=fetch)
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        LookupError,
+        TypeError,
+        ValueError,
+        EOFError,
+        RuntimeError,
+        OSError,
+    ) as error:
         raise ModelError(f"{path}: damaged, or not a synprofile model ({error})") from error
 
 

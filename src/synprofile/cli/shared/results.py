@@ -1,19 +1,14 @@
 """Printing results, and telling the user on stderr what failed."""
 
-import json
 import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from typing import TypeVar
 
 from synprofile.errors import Failure, TooLittleText, UnsupportedLanguage
-from synprofile.evaluation.outcomes import Evaluation
-from synprofile.learning.predictor import Learnt
-from synprofile.output import check_writable
-from synprofile.profiling.rows import NO_EVIDENCE, Record
+from synprofile.profiling.rows import Record
 from synprofile.reports.spreadsheets import json_array, write_csv
-from synprofile.reports.tables import evaluation_table, printable, score_rows
+from synprofile.reports.tables import printable
 
 Result = TypeVar("Result")
 
@@ -66,32 +61,3 @@ def show(
         write_csv(map(row, results), sys.stdout)
     else:
         sys.stdout.writelines(json_array(map(record, results)) if style == "json" else table(results))
-
-
-def show_quality(name: str, learnt: Learnt) -> None:
-    for label, predictor in learnt.predictors.items():
-        quality = predictor.quality
-        verdict = "" if quality.evidence else f": {NO_EVIDENCE}"
-        figures = f"{quality.measure} {quality.score:.3f}, baseline {quality.baseline:.3f}"
-        log.info("%s %s: held out (%d), %s%s", name, label, quality.persons, figures, verdict)
-
-
-def show_evaluation(evaluate: Callable[[], Evaluation], style: str | None, folder: Path | None) -> None:
-    from synprofile.evaluation.summary import summarise
-    from synprofile.reports.pages import EVALUATION_FILES, write_evaluation
-
-    for name in EVALUATION_FILES:
-        if folder:
-            check_writable(folder / name)
-    summary = summarise(evaluate())
-    if folder:
-        write_evaluation(summary, folder)
-    if style == "csv":
-        write_csv(score_rows(summary), sys.stdout)
-    else:
-        sys.stdout.writelines(
-            [json.dumps(summary, indent=2), "\n"] if style == "json" else evaluation_table(summary)
-        )
-    for problem in summary["problems"]:
-        log.error("error: %s", printable(problem))
-    sys.exit(1 if summary["problems"] else 0)

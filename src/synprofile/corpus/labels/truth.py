@@ -1,21 +1,18 @@
-"""Labelled corpora: a folder of authors with a truth table."""
+"""Truth tables: a row of labels for each author."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from os import PathLike
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from synprofile.corpus.author import Author, Labels
-from synprofile.corpus.files import InputError, entries, is_truth, require
+from synprofile.corpus.author import Labels
+from synprofile.corpus.files import InputError, path_of
 from synprofile.corpus.formats.pan import language_code
+from synprofile.corpus.frames import is_frame
+from synprofile.corpus.labels import ages
+from synprofile.corpus.labels.kinds import Wanted
 from synprofile.corpus.labels.values import AGE_GROUP, GENDERS, TRAITS, is_gap, label_values
 from synprofile.corpus.names import fold
-from synprofile.corpus.options import DEFAULTS, ReadOptions
-from synprofile.corpus.python import File
-from synprofile.corpus.sources import read_authors
-from synprofile.corpus.tables import Row, read_table
-from synprofile.errors import Failure, SynprofileError, log
+from synprofile.corpus.tables import Row, no_column, read_table, table_of
 
 _ID = ("id", "author_id", "author", "user_id", "username", "user", "screen_name", "file", "filename")
 _PERSON = ("person", "person_id")
@@ -30,67 +27,10 @@ class TruthRow(NamedTuple):
     lang: str | None
 
 
-def read_corpus(paths: Sequence[Path], options: ReadOptions = DEFAULTS) -> list[Author]:
-    """Every author of these corpora, with the labels that the truth tables give. Any bad file is an error."""
-    authors: dict[str, Author] = {}
-    for path in paths:
-        require(path)
-        if not path.is_dir():
-            raise InputError(path, "a corpus is a folder that holds the posts and a truth.txt or truth.csv")
-        truths = list(_find_truths(path))
-        if not truths:
-            raise InputError(path, "no truth table (truth.txt, truth.csv, truth.tsv or truth.xlsx)")
-        for truth in truths:
-            for author in _labelled(truth, options):
-                first = authors.setdefault(fold(author.id), author)
-                if first is not author:
-                    cause = f"duplicate author id {author.id!r}, which is also in {first.source}"
-                    raise InputError(author.source, cause)
-    return list(authors.values())
-
-
-def _find_truths(folder: Path, depth: int = 2) -> Iterator[Path]:
-    paths = entries(folder)
-    truths = list(filter(is_truth, paths))
-    if len(truths) > 1:
-        raise InputError(folder, f"has both {truths[0].name} and {truths[1].name}; keep one truth table")
-    yield from truths
-    if not truths and depth:
-        for subfolder in filter(Path.is_dir, paths):
-            yield from _find_truths(subfolder, depth - 1)
-
-
-def _labelled(truth: Path, options: ReadOptions) -> list[Author]:
-    rows = read_truth(truth)
-    authors = []
-    for result in read_authors([truth.parent], options):
-        if isinstance(result, Failure):
-            raise InputError(result.source, result.cause)
-        result.corpus = str(truth.parent)
-        authors.append(result)
-    # A row names an author by id, or by a file that holds no one else.
-    sharing = Counter(author.source for author in authors)
-    alone = [(Path(author.source), author) for author in authors if sharing[author.source] == 1]
-    named = {fold(name): author for path, author in alone for name in (path.stem, path.name)}
-    named |= {fold(author.id): author for author in authors}
-    lines: dict[str, int] = {}
-    missing = []
-    for row in rows:
-        author = named.get(fold(row.id)) or named.get(fold(row.id).removeprefix("@"))
-        if author is None:
-            missing.append(row)
-        elif lines.setdefault(author.id, row.line) != row.line:
-            raise InputError(truth, f"lines {lines[author.id]} and {row.line} both label {author.id!r}")
-        else:
-            author.labels, author.person, author.lang = row.labels, row.person, author.lang or row.lang
-    if missing:
-        others = f", nor for {len(missing) - 1} more rows" if missing[1:] else ""
-        raise InputError(truth, f"line {missing[0].line}: no file or posts for {missing[0].id!r}{others}")
-    return authors
-
-
-def read_truth(path: Path) -> list[TruthRow]:
-    table = read_table(path, _ID)
+def read_truth(source: Any, wanted: Wanted | None = None) -> list[TruthRow]:
+    """The rows of a file or a DataFrame, with the `wanted` labels, or else all."""
+    path = name_of(source)
+    table = table_of(source) if is_frame(source) else read_table(path, _ID)
     rows = list(table.rows)
     if not rows:
         raise InputError(path, "has a header and no rows")
@@ -98,13 +38,19 @@ def read_truth(path: Path) -> list[TruthRow]:
     if repeated := [name for name in columns if name and columns.count(name) > 1]:
         raise InputError(path, f"has two columns named {repeated[0]}")
     cells = {name: {row.line: row.cells[place] for row in rows} for place, name in enumerate(columns)}
-    ids = next(cells[name] for name in _ID if name in cells)
+    ids = next((cells[name] for name in _ID if name in cells), None)
+    if ids is None:
+        raise InputError(path, "has no id column")
     if nameless := [line for line, id in ids.items() if not id]:
         raise InputError(path, f"line {nameless[0]} has no id")
-    ages = [cell for cell in cells.get("age", {}).values() if not is_gap(cell)]
-    if "age_group" not in cells and any(map(AGE_GROUP.fullmatch, ages)):
-        cells = {"age_group" if name == "age" else name: column for name, column in cells.items()}
-    values = {name: label_values(name, cells[name], path) for name in cells if name not in _NOT_LABELS}
+    chosen = {
+        name: column
+        for name, column in cells.items()
+        if name in (wanted or ()) or not wanted and name not in _NOT_LABELS
+    }
+    values = column_values(chosen, wanted or {}, path)
+    if wanted and not values:
+        raise no_column(path, next(iter(wanted)), columns)
     if not values:
         raise InputError(path, "has no label column beside the id")
     persons = next((cells[name] for name in _PERSON if name in cells), {})
@@ -141,13 +87,22 @@ def _pan_columns(rows: list[Row], path: Path) -> list[str]:
     return columns
 
 
-def labelled_authors(corpora: File | Iterable[File] | Iterable[Author], options: ReadOptions) -> list[Author]:
-    items: list = [corpora] if isinstance(corpora, str | PathLike) else list(corpora)
-    given = all(isinstance(item, Author) for item in items)
-    authors = items if given else read_corpus([Path(item) for item in items], options)
-    labelled = [author for author in authors if author.labels]
-    if not labelled:
-        raise SynprofileError(f"{'the corpus' if given else items[0]}: no author has a known label")
-    if len(labelled) < len(authors):
-        log.warning("left out %d authors without a known label", len(authors) - len(labelled))
-    return labelled
+def column_values(
+    columns: Mapping[str, Mapping[int, str]], wanted: Wanted, source: object
+) -> dict[str, dict[int, str | float]]:
+    """Each column's labels, by line. An `age` column of groups also gives those groups as `age_group`."""
+    values = {}
+    for name, cells in columns.items():
+        if name == ages.AGE and ages.AGE_GROUP not in columns and wanted.get(name) != "number":
+            groups = label_values(ages.AGE_GROUP, cells, source)
+            if groups and ages.are_disjoint(set(map(str, groups.values()))):
+                values[ages.AGE_GROUP] = groups
+                if wanted.get(name) == "class":
+                    continue
+        values[name] = label_values(name, cells, source, wanted.get(name))
+    return values
+
+
+def name_of(source: Any) -> Path:
+    """What messages call a file or a DataFrame."""
+    return Path("DataFrame") if is_frame(source) else path_of(source)

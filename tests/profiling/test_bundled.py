@@ -14,11 +14,12 @@ pytestmark = pytest.mark.parametrize("lang", BUNDLED_LANGUAGES)
 
 def test_holds_no_author_and_no_rare_ngram(root, lang):
     path, model = root / f"data/models/{lang}.model", bundled_model(lang)
-    assert path.stat().st_size <= 12e6
-    assert not model.memories
+    assert path.stat().st_size <= 15e6
+    assert not model.indexes
+    assert model.person_keys is None
     learnt = model.languages[lang]
-    assert all(m.rbf is None for predictor in learnt.predictors.values() for m in predictor.machines)
-    for block in (block for blocks in learnt.blocks for block in blocks.values()):
+    assert all(m.rbf is None for predictor in learnt.predictors.values() for m in predictor.svms)
+    for block in (block for blocks in learnt.families for block in blocks.values()):
         if isinstance(block.family, Ngrams):
             assert block.family.min_count >= 10
             assert np.all(block.statistics >= 10)

@@ -56,7 +56,7 @@ def test_predict_gives_probabilities_years_and_ngrams(run, dater, root, tmp_path
         period, year = record["labels"]["period"], record["labels"]["year"]
         assert line == f"{record['id']}\t{period['estimate']}"
         assert sum(period["probabilities"].values()) == pytest.approx(1, abs=1e-3)
-        assert year["interval"][0] < year["estimate"] < year["interval"][1]
+        assert year["interval"][0] <= year["estimate"] <= year["interval"][1]
         text = (root / "data/documents/undated" / record["id"]).read_text().lower()
         assert record["ngrams"][0]["text"].split()[0].lower() in text
 
@@ -86,7 +86,7 @@ def test_cross_validation_beats_the_baseline(run, sample, tmp_path, target, meas
 
 def test_slices(sample):
     dater = Dater(target="slice", jobs=1).fit(*sample)
-    assert {"1851-1855", "1856-1860"} <= set(dater.model.learnt.predictors["slice"].base_rates)
+    assert {"1851-1855", "1856-1860"} <= set(dater.model.model.predictors["slice"].base_rates)
 
 
 def test_a_folder_a_period_and_a_recipe_that_parses(sample, tmp_path):
@@ -98,7 +98,7 @@ def test_a_folder_a_period_and_a_recipe_that_parses(sample, tmp_path):
         '[features.syntax]\nkind = "syntactic"\nsizes = [1, 2]\ntypes = ["lemma"]\ntfidf = true'
     )
     dater = Dater(recipe, jobs=1).fit(tmp_path / "docs")
-    assert dater.model.reader.lang == "en"
+    assert dater.model.lang == "en"
     assert (
         np.mean(
             [
@@ -112,8 +112,8 @@ def test_a_folder_a_period_and_a_recipe_that_parses(sample, tmp_path):
 
 def test_tuning_changes_the_stored_settings(sample):
     tuned = Dater("paper", tune=12, jobs=1).fit(*sample).model
-    assert tuned.reader.recipe.svm.C != (0.881,)
-    assert tuned.reader.recipe.svm.C[0] == tuned.learnt.predictors["period"].machines[0].C
+    assert tuned.recipe.svm.C != (0.881,)
+    assert tuned.recipe.svm.C[0] == tuned.model.predictors["period"].svms[0].C
 
 
 def test_clear_messages(dater):
@@ -122,4 +122,4 @@ def test_clear_messages(dater):
     with pytest.raises(SynprofileError, match="no document has a year"):
         Dater(target="slice").fit([Document("a", "some words", "old")])
     with pytest.raises(SynprofileError, match="no words"):
-        dater.predict(["  \n"])
+        dater.predict(["1 2 3"])

@@ -8,16 +8,19 @@ import numpy as np
 
 from synprofile.features.family import Measures, Ngrams
 from synprofile.features.passage import Passage
+from synprofile.features.sampling import Text
 from synprofile.features.syntactic import Syntactic
-from synprofile.features.weighting import Block, Sample, Vector
-from synprofile.learning.machine import Floats
-from synprofile.learning.predictor import Estimate, Feature, Learnt, Predictor
+from synprofile.features.weighting import FittedFamily
+from synprofile.learning.arrays import Floats
+from synprofile.learning.model import LanguageModel
+from synprofile.learning.predictor import Estimate, Feature, Predictor
 from synprofile.parsing.trees import RELATIONS, TAGS
+from synprofile.profiling.reading import Sample, score
 
 PER_FAMILY = 6
 
 Place = tuple[int, str]
-"""An expert's number and a family's name."""
+"""A base learner's number and a family's name."""
 Choice = dict[Place, dict[int, float]]
 """Some columns of each family, with their weights."""
 
@@ -51,73 +54,72 @@ class Explanation:
 
 
 def explain(
-    learnt: Learnt, passages: Sequence[Passage], samples: Iterable[Sample], estimates: dict[str, Estimate]
+    model: LanguageModel, texts: Sequence[Text], samples: Sequence[Sample], estimates: dict[str, Estimate]
 ) -> dict[str, Explanation]:
-    """For each label with evidence, the features that moved it most, averaged over the passages."""
-    contrasts = {label: _contrast(estimate) for label, estimate in estimates.items() if estimate.evidence}
-    length = sum(passage.length for passage in passages)
-    sums: dict[str, dict[Place, Vector]] = {label: {} for label in contrasts}
-    levels: dict[Place, Floats] = {}
-    for vectors in map(learnt.vectors, samples):
-        for place, block in _blocks(learnt).items():
-            if isinstance(block.family, Measures):
-                levels[place] = levels.get(place, 0) + vectors[place[0]][place[1]].values
-        for label, (_, direction) in contrasts.items():
-            predictor = learnt.predictors[label]
-            for expert, name, part in predictor.contributions(
-                learnt.blocks, vectors, length, direction / len(passages)
-            ):
-                sums[label][expert, name] = _add(sums[label].get((expert, name)), part)
-    strongest = {
-        label: {p: _strongest(v, np.abs(v.values)) for p, v in by.items()} for label, by in sums.items()
+    """For each label with evidence, the features that moved it most, averaged over an author's slices."""
+    contrasts = {
+        label: _contrast(estimate)
+        for label, estimate in estimates.items()
+        if estimate.evidence and label in model.predictors
     }
-    spelt = _spell(learnt, strongest.values(), passages, levels)
+    scores = score(model, samples).averaged(np.zeros(1, int))
+    context = model.context(scores.familiarities, scores.lengths)
+    sums: dict[str, dict[Place, Floats]] = {label: {} for label in contrasts}
+    levels: dict[Place, Floats] = {}
+    for sample in samples:
+        vectors = model.vectors({name: [counts] for name, counts in sample.features.items()})
+        for place, fitted in _families(model).items():
+            if isinstance(fitted.family, Measures):
+                levels[place] = levels.get(place, 0) + vectors[place[0]][place[1]].toarray()[0]
+        for label, (_, direction) in contrasts.items():
+            predictor = model.predictors[label]
+            weights = predictor.calibrator.weights_at(context.lengths)[0] * predictor.tempering(context)[0]
+            for svm, weight in zip(predictor.svms, weights / len(samples), strict=True):
+                towards = predictor.towards(svm, direction) * weight
+                for name, row in svm.contributions(
+                    model.families[svm.learner], vectors[svm.learner], towards
+                ):
+                    total = sums[label].setdefault((svm.learner, name), np.zeros(row.shape[1], np.float32))
+                    total[row.indices] += row.data
+    strongest = {label: {p: _strongest(v, np.abs(v)) for p, v in by.items()} for label, by in sums.items()}
+    spelt = _spell(model, strongest.values(), texts, levels)
     explanations = {}
-    for label, weights in sums.items():
+    for label, parts in sums.items():
         totals: dict[str, float] = defaultdict(float)
-        for (_, name), vector in weights.items():
-            totals[name] += float(vector.values.sum())
+        for (_, name), values in parts.items():
+            totals[name] += float(values.sum())
         explanations[label] = Explanation(
             contrasts[label][0], dict(totals), _reasons(strongest[label], spelt)
         )
     return explanations
 
 
-def with_telling_features(learnt: Learnt, passages: Sequence[Passage]) -> Learnt:
-    """The model with each label's most telling features, spelt from the passages in which they occur."""
-    spreads = {place: _spread(block) for place, block in _blocks(learnt).items()}
+def with_telling_features(model: LanguageModel, texts: Sequence[Text]) -> LanguageModel:
+    """The model with each label's most telling features, spelt from the texts in which they occur.
+
+    A weight counts by how much its column varies, so that a heavy one on a rarity doesn't lead.
+    """
+    spreads = {place: f.family.spreads(f.statistics, f.size) for place, f in _families(model).items()}
     strongest = {}
-    for label, predictor in learnt.predictors.items():
+    for label, predictor in model.predictors.items():
         for side, direction in _sides(predictor).items():
             slopes: dict[Place, Floats] = {}
-            for machine, trust in zip(predictor.machines, predictor.calibrator.trust[-1], strict=True):
-                for name, part in machine.parts.items():
-                    place, towards = (machine.expert, name), predictor.towards(machine, direction) * trust
+            for svm, weight in zip(predictor.svms, predictor.calibrator.weights[-1], strict=True):
+                for name, part in svm.parts.items():
+                    place, towards = (svm.learner, name), predictor.towards(svm, direction) * weight
                     spread = spreads[place] if part.selection is None else spreads[place] * part.selection
-                    slopes[place] = slopes.get(place, 0) + machine.slopes(name, towards) * spread
-            strongest[label, side] = {p: _strongest((np.arange(len(v)), v), v) for p, v in slopes.items()}
-    spelt = _spell(learnt, strongest.values(), passages, {})
+                    slopes[place] = slopes.get(place, 0) + svm.slopes(name, towards) * spread
+            strongest[label, side] = {place: _strongest(values, values) for place, values in slopes.items()}
+    spelt = _spell(model, strongest.values(), texts, {})
     telling: dict[str, dict[str, list[Feature]]] = defaultdict(dict)
     for (label, side), top in strongest.items():
         telling[label][side] = [reason.feature for reason in _reasons(top, spelt)]
-    predictors = {label: replace(p, telling=telling[label]) for label, p in learnt.predictors.items()}
-    return replace(learnt, predictors=predictors)
+    predictors = {label: replace(p, telling=telling[label]) for label, p in model.predictors.items()}
+    return replace(model, predictors=predictors)
 
 
-def _blocks(learnt: Learnt) -> dict[Place, Block]:
-    return {(expert, name): b for expert, blocks in enumerate(learnt.blocks) for name, b in blocks.items()}
-
-
-def _add(total: Vector | None, part: Vector) -> Vector:
-    if total is None:
-        return part
-    if np.array_equal(total.columns, part.columns):
-        return Vector(part.columns, total.values + part.values)
-    sums = np.bincount(
-        np.concatenate([total.columns, part.columns]), np.concatenate([total.values, part.values])
-    )
-    columns = np.flatnonzero(sums)
-    return Vector(columns, sums[columns].astype(np.float32))
+def _families(model: LanguageModel) -> dict[Place, FittedFamily]:
+    return {(learner, name): f for learner, own in enumerate(model.families) for name, f in own.items()}
 
 
 def _contrast(estimate: Estimate) -> tuple[str | None, Floats]:
@@ -129,7 +131,7 @@ def _contrast(estimate: Estimate) -> tuple[str | None, Floats]:
 
 
 def _sides(predictor: Predictor) -> dict[str, Floats]:
-    if not predictor.machines:
+    if not predictor.svms:
         return {}
     if predictor.scale:
         return {"lower": -np.ones(1), "higher": np.ones(1)}
@@ -137,21 +139,12 @@ def _sides(predictor: Predictor) -> dict[str, Floats]:
     return dict(zip(predictor.base_rates, (count * np.eye(count) - 1) / (count - 1), strict=True))
 
 
-def _spread(block: Block) -> Floats:
-    """About how much each column varies between texts, so that a heavy weight on a rarity doesn't lead."""
-    if isinstance(block.family, Measures):
-        return block.statistics[2] * block.family.weight**0.5
-    share = block.statistics / (block.size + 1)
-    value = block.idf if block.family.tfidf else np.ones(block.width)
-    return value * np.sqrt(share * (1 - share) * block.family.weight / max(share @ value**2, 1e-9))
-
-
-def _strongest(vector: tuple[np.ndarray, Floats], strengths: Floats) -> dict[int, float]:
+def _strongest(weights: Floats, strengths: Floats) -> dict[int, float]:
     """The weights of the few columns with the greatest strength above 0."""
     places = np.flatnonzero(strengths > 0)
     if len(places) > PER_FAMILY:
         places = places[np.argpartition(-strengths[places], PER_FAMILY)[:PER_FAMILY]]
-    return dict(zip(vector[0][places].tolist(), vector[1][places].tolist(), strict=True))
+    return dict(zip(places.tolist(), weights[places].tolist(), strict=True))
 
 
 def _reasons(choice: Choice, spelt: dict[tuple[Place, int], Reason]) -> list[Reason]:
@@ -165,7 +158,7 @@ def _reasons(choice: Choice, spelt: dict[tuple[Place, int], Reason]) -> list[Rea
 
 
 def _spell(
-    learnt: Learnt, choices: Iterable[Choice], passages: Sequence[Passage], levels: dict[Place, Floats]
+    model: LanguageModel, choices: Iterable[Choice], texts: Sequence[Text], levels: dict[Place, Floats]
 ) -> dict[tuple[Place, int], Reason]:
     """`levels` has a text's measures, so that those below the average can be called low."""
     wanted: dict[Place, set[int]] = defaultdict(set)
@@ -174,15 +167,15 @@ def _spell(
             wanted[place].update(columns)
     spelt: dict[tuple[Place, int], Reason] = {}
     for place, chosen in wanted.items():
-        block = learnt.blocks[place[0]][place[1]]
-        family = block.family
+        fitted = model.families[place[0]][place[1]]
+        family = fitted.family
         if isinstance(family, Measures):
             for column in chosen:
                 level = "low" if place in levels and levels[place][column] < 0 else "high"
                 spelt[place, column] = Reason(Feature(place[1], level, family.names()[column], 0))
             continue
-        missing = {int(block.keys[column]): column for column in chosen}
-        for passage in passages:
+        missing = {int(fitted.keys[column]): column for column in chosen}
+        for passage in filter(None, (text.view(family) for text in texts)):
             if not missing:
                 break
             for key, reason in _find(family, place[1], passage.bare(), sorted(missing)):

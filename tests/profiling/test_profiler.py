@@ -5,11 +5,11 @@ import pytest
 
 import synprofile
 from synprofile import Author, Profiler, SynprofileError
-from synprofile.corpus.labels.truth import read_corpus
-from synprofile.features import selection
+from synprofile.corpus.labels.corpora import read_corpus
+from synprofile.features import family
 from synprofile.parallel import batches, workers
-from synprofile.profiling.model import sample_of
 from synprofile.profiling.posts import Posts
+from synprofile.profiling.reading import Reader, score
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +66,8 @@ def test_a_prolific_author_is_scored_in_slices(profiler, invent):
 def test_slices_are_shared_out_without_changing_the_profile(profiler, model, invent, monkeypatch):
     monkeypatch.setattr(batches, "_MANY_PARTS", 2)
     monkeypatch.setattr(workers, "usable_cores", lambda: 2)
+    monkeypatch.setattr(workers, "FEW", 1)
+    monkeypatch.setattr("synprofile.profiling.prediction._WORDS_AT_ONCE", 2000)
     pools, start = [], workers._process_pool
     monkeypatch.setattr(workers, "_process_pool", lambda *args: pools.append(args) or start(*args))
     tweets = invent.tweets("long", "female", 9, count=2000)
@@ -75,11 +77,11 @@ def test_slices_are_shared_out_without_changing_the_profile(profiler, model, inv
 
 def test_weights_by_chi_square_need_many_authors_and_survive_saving(invent, tmp_path, monkeypatch):
     def factors(profiler):
-        return profiler.model.languages["en"].predictors["gender"].machines[0].parts["words"].selection
+        return profiler.model.languages["en"].predictors["gender"].svms[0].parts["words"].selection
 
     corpus = invent.corpus(tmp_path / "train", 24)
     assert factors(Profiler(jobs=1, cache=False).fit(corpus)) is None
-    monkeypatch.setattr(selection, "MIN_ROWS_TO_WEIGH", 24)
+    monkeypatch.setattr(family, "MIN_ROWS_TO_WEIGH", 24)
     trained = Profiler(jobs=1, cache=False).fit(corpus)
     assert factors(trained).max() == pytest.approx(24**0.5, rel=0.2)
     trained.save(tmp_path / "model")
@@ -93,16 +95,19 @@ def test_weights_by_chi_square_need_many_authors_and_survive_saving(invent, tmp_
 @pytest.mark.parametrize("count", [30, 200])
 @pytest.mark.parametrize("label", ["gender", "score"])
 def test_explanations_add_up_to_the_prediction(profiler, invent, label, count):
-    tweets = invent.tweets("why", "female", 9, count=count)
+    tweets = invent.tweets("why", "female", 7, count=count)
     result = one(profiler, tweets, explain=True)
     estimate, explanation = result.estimates[label], result.explanations[label]
 
     # What is left of the prediction without its features must be what an empty vector gets.
-    learnt = profiler.model.languages["en"]
-    predictor, passage = learnt.predictors[label], Posts.of(Author("a", tweets)).passage("bundled")
-    vectors = learnt.vectors(sample_of(passage, profiler.model.recipe))
-    empty = [{name: v._replace(values=v.values * 0) for name, v in expert.items()} for expert in vectors]
-    rest = predictor.estimate(predictor.scores(learnt.blocks, empty), passage.length)
+    learnt, reader = profiler.model.languages["en"], Reader(profiler.model.recipe, "bundled")
+    posts = Posts.of(Author("a", tweets)).without_repeats()
+    samples = list(map(reader.sample, reader.texts(posts.slices(max(1, posts.words // 1000)))))
+    scores, predictor = score(learnt, samples).averaged(np.zeros(1, int)), learnt.predictors[label]
+    vectors = learnt.vectors({name: [counts] for name, counts in samples[0].features.items()})
+    empty = [{name: matrix * 0 for name, matrix in own.items()} for own in vectors]
+    context = learnt.context(scores.familiarities, scores.lengths)
+    (rest,) = predictor.estimates(predictor.scores(learnt.families, empty, 1), context)
 
     def amount(found):
         chances = found.probabilities

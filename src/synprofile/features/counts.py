@@ -1,0 +1,167 @@
+"""The raw features of many texts, packed into a few bytes for each value."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from synprofile.features.keys import Counts, Keys, locate
+from synprofile.features.vocabulary import document_frequencies
+
+_BLOCK_VALUES = 2_000_000
+
+
+@dataclass(frozen=True)
+class SparseRows:
+    """A CSR matrix as plain arrays, whose types may be smaller than SciPy allows."""
+
+    values: np.ndarray
+    columns: np.ndarray
+    offsets: np.ndarray
+    width: int
+
+    @classmethod
+    def of(cls, matrix: csr_array, kind: type | None = None) -> "SparseRows":
+        columns = matrix.indices.astype(np.min_scalar_type(matrix.shape[1]))
+        return cls(matrix.data.astype(kind or matrix.dtype), columns, matrix.indptr, matrix.shape[1])
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def filled(self, values: np.ndarray) -> csr_array:
+        """A matrix with other values in the same places."""
+        parts = values, self.columns.astype(np.int32), self.offsets.astype(np.int32)
+        return csr_array(parts, shape=(len(self), self.width))
+
+    @cached_property
+    def matrix(self) -> csr_array:
+        return self.filled(self.values.astype(np.float32))
+
+
+@dataclass(frozen=True)
+class CountMatrix:
+    """A row for each text and a column for each of the ascending `keys`, in blocks of rows."""
+
+    keys: Keys
+    blocks: list[SparseRows]
+
+    @classmethod
+    def of(cls, rows: Iterable[Counts], keys: Keys) -> "CountMatrix":
+        """Features that `keys` lacks are left out."""
+        return cls(keys, [_block(batch, keys) for batch in _batches(rows)])
+
+    def __len__(self) -> int:
+        return sum(map(len, self.blocks))
+
+    def spans(self) -> Iterator[tuple[slice, SparseRows]]:
+        """Each block, after the rows that it holds."""
+        start = 0
+        for block in self.blocks:
+            yield slice(start, start + len(block)), block
+            start += len(block)
+
+    def select(self, chosen: NDArray[np.bool_]) -> "CountMatrix":
+        """The chosen rows. Blocks that stay whole are shared, and not copied."""
+        blocks = [
+            block if chosen[span].all() else SparseRows.of(block.filled(block.values)[chosen[span]])
+            for span, block in self.spans()
+            if chosen[span].any()
+        ]
+        return CountMatrix(self.keys, blocks)
+
+    def csr(self, keys: Keys | None = None) -> csr_array:
+        """All rows as one matrix, with a column for each of `keys` if those are given."""
+        matrix = vstack([block.filled(block.values) for block in self.blocks], "csr")
+        if keys is None or keys is self.keys:
+            return matrix
+        found, places = locate(keys, self.keys)
+        kept = matrix[:, np.flatnonzero(found)]
+        parts = kept.data, places.astype(np.int32)[kept.indices], kept.indptr
+        return csr_array(parts, shape=(len(self), len(keys)))
+
+    def frequencies(self, chosen: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """For each column, the number of chosen rows that have it."""
+        total = np.zeros(len(self.keys), np.int64)
+        for span, block in self.spans():
+            columns = block.columns[np.repeat(chosen[span], np.diff(block.offsets))]
+            total += np.bincount(columns, minlength=len(total))
+        return total
+
+    def users(self, chosen: NDArray[np.bool_], persons: NDArray[np.integer]) -> NDArray[np.int64]:
+        """For each column, the number of people who have it in a chosen row."""
+        shared = chosen & (np.bincount(persons[chosen], minlength=persons.max() + 1)[persons] > 1)
+        total = self.frequencies(chosen & ~shared)
+        if shared.any():
+            rows = np.arange(shared.sum())
+            members = csr_array((np.ones(len(rows), np.float32), (persons[shared], rows)))
+            total += np.bincount((members @ self.select(shared).csr()).indices, minlength=len(total))
+        return total
+
+
+class CountCollector:
+    """Gathers one family's rows as they are extracted, and ends as a `CountMatrix`.
+
+    Most n-grams are too rare to be used, and would fill the memory. So once a sample of the rows is in,
+    `settle` fixes the keys that can matter, and later rows keep only those.
+    """
+
+    def __init__(self, min_count: int = 1, min_share: float = 0.0) -> None:
+        self._min_count, self._min_share = min_count, min_share
+        self._waiting: list[Counts] = []
+        self._size = 0
+        self._matrix: CountMatrix | None = None
+
+    def add(self, row: Counts) -> None:
+        self._waiting.append(row)
+        self._size += len(row.keys)
+        if self._matrix is not None and self._size >= _BLOCK_VALUES:
+            self._pack(self._matrix)
+
+    def settle(self, groups: Sequence[NDArray[np.intp]]) -> None:
+        """Keep the keys that have over half of `min_share` in some group of the rows so far.
+
+        A share that the sample is too small to measure settles nothing.
+        """
+        if self._matrix is None and self._min_share * max(map(len, groups)) >= 6:
+            keys = [self._keys(rows.tolist(), max(2, 0.6 * self._min_share * len(rows))) for rows in groups]
+            self._matrix = CountMatrix(np.unique(np.concatenate(keys)), [])
+            self._pack(self._matrix)
+
+    def finish(self) -> CountMatrix:
+        if self._matrix is None:
+            self._matrix = CountMatrix(self._keys(range(len(self._waiting)), self._min_count), [])
+        self._pack(self._matrix)
+        return self._matrix
+
+    def _keys(self, rows: Iterable[int], least: float) -> Keys:
+        return document_frequencies([self._waiting[row].keys for row in rows], least)[0]
+
+    def _pack(self, matrix: CountMatrix) -> None:
+        self._waiting.reverse()
+        released = (self._waiting.pop() for _ in range(len(self._waiting)))
+        matrix.blocks.extend(CountMatrix.of(released, matrix.keys).blocks)
+        self._size = 0
+
+
+def _batches(rows: Iterable[Counts]) -> Iterator[list[Counts]]:
+    batch: list[Counts] = []
+    size = 0
+    for row in rows:
+        batch.append(row)
+        size += len(row.keys)
+        if size >= 2 * _BLOCK_VALUES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _block(rows: Sequence[Counts], keys: Keys) -> SparseRows:
+    found, columns = locate(keys, np.concatenate([row.keys for row in rows]))
+    values = np.concatenate([row.counts for row in rows])[found]
+    ends = np.cumsum([0, *(len(row.keys) for row in rows)])
+    offsets = np.searchsorted(np.flatnonzero(found), ends).astype(np.int32)
+    return SparseRows(values, columns.astype(np.min_scalar_type(len(keys))), offsets, len(keys))
