@@ -68,8 +68,8 @@ def distinct_by_place(texts: Sequence[str]) -> dict[int, str]:
         known = pairs.keys() & last_use.keys()
         # Each slot breaks one more pair of words than it has words.
         if known and len(known) >= FRAME_SHARE * len(words) - SLOTS - 1:
-            likeliest = Counter(map(last_use.get, known)).most_common(2)
-            if any(_same_template(words, earlier[post or 0]) for post, _ in likeliest):
+            likeliest = Counter(sorted(map(last_use.__getitem__, known))).most_common(2)
+            if any(_same_template(words, earlier[post]) for post, _ in likeliest):
                 continue
         kept[place] = text
         earlier.append(words)
