@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from synprofile.estimators import ChiSquareSelector, SyntacticVectorizer
     from synprofile.evaluation.api import evaluate
     from synprofile.profiling.profiler import Profiler, profile
+    from synprofile.reports.cohort_frames import cohort
     from synprofile.reports.frames import compare, search
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "ReadOptions",
     "SynprofileError",
     "SyntacticVectorizer",
+    "cohort",
     "compare",
     "evaluate",
     "profile",
@@ -40,6 +42,7 @@ _MODULES = {
     "ReadOptions": "corpus.options",
     "SynprofileError": "errors",
     "SyntacticVectorizer": "estimators",
+    "cohort": "reports.cohort_frames",
     "compare": "reports.frames",
     "evaluate": "evaluation.api",
     "profile": "profiling.profiler",
