@@ -31,11 +31,11 @@ def examples(comparison: Comparison, count: int) -> Iterator[list[Example]]:
     sample, columns, groups = comparison.sample, comparison.columns, comparison.groups
     starts = offsets([len(chunk.trees.sentences) - 1 for chunk in sample.chunks])
     lengths, members = sample.words, sample.grouping.members[sample.cells]
-    awkwardness = np.abs(lengths - lengths.clip(*_READABLE)) + np.random.default_rng(0).random(len(lengths))
+    awkwardness, chance = np.abs(lengths - lengths.clip(*_READABLE)), np.random.default_rng(0)
     counts = comparison.occurrences[:, :count].tocsc()
     for row in range(counts.shape[1]):
         numbers = counts.indices[counts.indptr[row] : counts.indptr[row + 1]] * comparison.step
-        numbers = numbers[np.argsort(awkwardness[numbers])]
+        numbers = numbers[np.argsort(awkwardness[numbers] + chance.random(len(numbers)))]
         typical = members[numbers] == np.argmax([columns[f"rate_{g.name}"][row] for g in groups])
         chosen: dict[str, int] = {}
         for candidates, most in ((numbers[typical], 4), (numbers[~typical], 2)):

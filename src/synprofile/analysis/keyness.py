@@ -151,7 +151,7 @@ class Design:
             means = np.bincount(authors, centred * self.weights) / weights
             # The spread is chance, which goes with `poisson`, or habit, which goes with the squared weight.
             mean_square = max(np.average(means**2, weights=part) for part in (poisson, weights**2))
-            pooled = np.maximum(spread * mean_square, rate * (means**2 @ poisson))
+            pooled = np.maximum(spread * mean_square, rate * (means**2 @ weights))
             if repeated:
                 pooled += within * ((centred - means[authors]) ** 2 @ (self.scale * self.weights))
                 parts, expected = membership(authors, centred) @ scaled, means * weights
