@@ -76,6 +76,24 @@ def test_one_person_makes_no_difference():
     assert synprofile.compare(authors + accounts, "side").q.min() > 0.05
 
 
+def test_longer_posts_make_no_difference(invent):
+    authors = []
+    for n in range(30):
+        tweets = invent.tweets(n, count=24)
+        posts = ["\n".join(tweets[start : start + 6]) for start in range(0, 24, 6)] if n % 2 else tweets[:8]
+        authors.append(Author(str(n), posts, labels={"side": "ab"[n % 2]}))
+    assert synprofile.compare(authors, "side", types=["pos", "tags"], lang="en", jobs=1).q.min() > 0.05
+
+
+def test_longer_sentences_are_pointed_out(run, tmp_path):
+    for name, sentences in (("long", [MARKED] * 30), ("short", [OTHER] * 30)):
+        (tmp_path / f"{name}.conllu").write_text(conllu(sentences))
+    assert (
+        "3.0 words in long and 2.0 in short"
+        in run("compare", tmp_path, "--by", "file", "--unit", "document").out
+    )
+
+
 def test_the_group_that_stands_out_is_named(caplog):
     authors = [author(str(n), 0.4 if n % 3 == 1 else 0.05, code=float(n % 3)) for n in range(60)]
     table = synprofile.compare([*authors, author("alone", code=7.0), author("unknown")], "code:class")

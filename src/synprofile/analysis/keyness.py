@@ -12,7 +12,7 @@ residuals e_i = z_i − w_i μ around the common rate μ = Σz / Σw:
 - the sandwich estimate Σ_authors (Σ d_i e_i)², which assumes only that authors are independent. It is too
   small when a rare n-gram happens to be missing from the group with less text;
 - the quasi-Poisson estimate, which pools the dispersion of all authors and never takes it for less than a
-  Poisson's. It is too small when a few heavy users happen to be in the smaller group.
+  Poisson's at the capped size. It is too small when a few heavy users are in the smaller group.
 
 One of them holds in each tail, so the test stays valid far out, where the correction for thousands of tests
 needs it. With N authors, r² = U² / (V N) lies between 0 and 1, and is tested as a squared correlation is:
@@ -106,10 +106,11 @@ class Design:
 
         Let each author fall on that side with chance π. Then the side's total reaches s with a chance of at
         most exp(−ts) Π (1 − π + π exp(t z_a)), for any t > 0, and bisection finds the best t. π is the side's
-        share of the authors, or of the squared weights if that is larger, as those who wrote more vary more.
+        largest share among those of the authors, the words and the squared weights, as authors who wrote
+        more are likelier to have used an n-gram, and their totals vary more.
         """
-        inside, squares = centred > 0, self.weights**2
-        shares = [max(side.mean(), squares[side].sum() / squares.sum()) for side in (inside, ~inside)]
+        inside, measures = centred > 0, (None, self.weights / self.scale, self.weights**2)
+        shares = [max(np.average(side, weights=own) for own in measures) for side in (inside, ~inside)]
         share = np.where(scores > 0, *shares)
         reached = np.where(scores > 0, inside @ scaled, ~inside @ scaled)
         columns, width = scaled.indices, len(scores)

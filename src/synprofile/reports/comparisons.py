@@ -11,6 +11,8 @@ from synprofile.reports.tables import aligned, printable
 
 _FEW = 30
 """With fewer units in a group, only large differences can show."""
+_LONGER = 1.2
+"""Sentences that are so many times as long in one group are pointed out."""
 _GROUP_COLUMNS = 4
 """With more groups, the table has the rate of the one that stands out."""
 
@@ -40,6 +42,11 @@ def summary(comparison: Comparison) -> list[str]:
         lines.append(f"With as few as {fewest} {unit}s in a group, only large differences can show.")
         if unit == "author" and not differ:
             lines.append("Test fewer --types and --sizes, or compare just these texts with --unit document.")
+    lengths = sorted((group.words / group.sentences, group.name) for group in comparison.groups)
+    if differ and lengths[-1][0] > _LONGER * lengths[0][0]:
+        (short, first), (long, last) = lengths[0], lengths[-1]
+        fact = f"Sentences have {long:.1f} words in {last} and {short:.1f} in {first}"
+        lines.append(f"{fact}, which alone moves many rates.")
     if unit == "document":
         lines.append("The unit is the document, so a finding may be one writer's habit.")
     return lines
