@@ -32,7 +32,7 @@ def author(id, marked=0.1, other=0.1, count=60, **labels):
 
 
 def findings(table):
-    return table[(table.q < 0.05) & (table.folded_under == "")]
+    return table[(table.q < 0.05) & (table.folded_under.fillna("") == "")]
 
 
 def test_two_planted_differences_are_two_findings():
@@ -96,7 +96,9 @@ def test_longer_sentences_are_pointed_out(run, tmp_path):
 
 def test_the_group_that_stands_out_is_named(caplog):
     authors = [author(str(n), 0.4 if n % 3 == 1 else 0.05, code=float(n % 3)) for n in range(60)]
-    table = synprofile.compare([*authors, author("alone", code=7.0), author("unknown")], "code:class")
+    table = synprofile.compare(
+        [*authors, author("alone", code=7.0), author("gap", code=np.nan)], "code:class"
+    )
     assert (table.group[0], table.ngram[0], table.effect[0] > 1) == ("1", "NOUN[ADJ]", True)
     assert [name for name in table if name.startswith("rate")] == ["rate_0", "rate_1", "rate_2"]
     assert "groups of under 5 authors: 7" in caplog.text and "left out 1 authors" in caplog.text
@@ -151,6 +153,21 @@ def test_a_column_of_the_posts(invent):
     assert table.q["so lovely"] < 0.05 and table.rate_cars["so lovely"] == 0
     assert table["count"]["pretty solid"] == posts.text[posts.forum == "cars"].str.contains("solid").sum()
     assert "rate_2010 to 2021" in synprofile.compare(posts[::8], "posted", **settings)
+
+
+def test_words_need_no_parser_and_labels_may_lie_apart(run, tmp_path):
+    (tmp_path / "posts.csv").write_text(
+        "author,text\n"
+        + "".join(
+            f"u{n},Wir gehen {['heute', 'morgen'][n % 2]} mit den Kindern in den Wald\n" * 5
+            for n in range(24)
+        )
+    )
+    (tmp_path / "who.csv").write_text("id,class\n" + "".join(f"u{n},c{[2, 10][n % 2]}\n" for n in range(24)))
+    arguments = "compare", tmp_path / "posts.csv", "--by", "class", "--truth", tmp_path / "who.csv", "-j", 1
+    table = pd.read_csv(io.StringIO(run(*arguments, "--types", "words", "--sizes", 1, "--format", "csv").out))
+    assert set(findings(table).ngram) == {"heute", "morgen"} and table.group[0] == "c10"
+    assert "no bundled parser for the language 'de'" in run(*arguments).err
 
 
 def test_dated_documents(run, invent, tmp_path):

@@ -1,7 +1,7 @@
 """Comparing groups: read, parse, count, test each n-gram, correct for their number, and fold."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, get_args
 
 import numpy as np
@@ -12,7 +12,6 @@ from synprofile.analysis.counting import NgramCounts, count_ngrams, membership
 from synprofile.analysis.folding import by_merit, fold
 from synprofile.analysis.grouping import Grouping, Unit
 from synprofile.analysis.keyness import Design, Floats, q_values, sums
-from synprofile.analysis.ngram_types import needs_morphology
 from synprofile.analysis.sample import Sample
 from synprofile.analysis.variables import Variable
 from synprofile.analysis.writings import Parsing
@@ -75,7 +74,7 @@ def compare_groups(
         raise SynprofileError(f"the unit is author or document, not {unit!r}")
     if min_authors is not None and min_authors < 1:
         raise SynprofileError(f"min_authors must be 1 or more, not {min_authors}")
-    sample = Sample.of(variable, replace(parsing, morphology=needs_morphology(families)), unit)
+    sample = Sample.of(variable, parsing.serving(families), unit)
     grouping, cells = sample.grouping, sample.cells
     design = Design(sums(cells, sample.words), grouping.units, grouping.contrasts)
     groups, least = _groups(sample, design), min_authors or default_min_authors(int(grouping.units.max()) + 1)

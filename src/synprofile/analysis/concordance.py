@@ -42,7 +42,7 @@ def search_authors(
         log.warning(
             "%r stands for that very word in this type; if you meant otherwise, write %s", label, other
         )
-    return parsing.each(partial(_concordance, pattern, lowercase), authors, total)
+    return parsing.serving([pattern]).each(partial(_concordance, pattern, lowercase), authors, total)
 
 
 def _concordance(pattern: Pattern, lowercase: bool, author: Author, passage: Passage) -> list[Match]:

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from synprofile.analysis.ngram_types import by_sentence
 from synprofile.errors import SynprofileError
 from synprofile.features.family import Ngrams, Run
 from synprofile.features.keys import Counts, Keys
 from synprofile.features.passage import Passage
+from synprofile.features.sampling import by_sentence
 from synprofile.features.subtrees import Index
 from synprofile.features.syntactic import Syntactic
 from synprofile.parsing.trees import Trees, offsets

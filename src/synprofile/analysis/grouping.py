@@ -10,6 +10,7 @@ import numpy as np
 from synprofile.analysis.keyness import Floats
 from synprofile.analysis.variables import Value
 from synprofile.corpus.author import Author
+from synprofile.corpus.labels.kinds import natural_order
 from synprofile.corpus.tables import listed
 from synprofile.errors import SynprofileError
 from synprofile.features.subtrees import Index
@@ -50,6 +51,8 @@ class Grouping:
         persons = [numbers.setdefault((a.person, "" if a.person else a.id), len(numbers)) for a in authors]
         owners = np.repeat(persons, list(map(len, values))) if unit == "author" else np.arange(len(posts))
         levels: list = sorted({value for value in posts if value is not None})
+        if levels and isinstance(levels[0], str):
+            levels.sort(key=natural_order)
         places: dict[Value, int] = {level: place for place, level in enumerate(levels)}
         codes = np.array([places.get(value, -1) for value in posts], np.int64)
         if len(levels) < 2:

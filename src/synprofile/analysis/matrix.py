@@ -26,12 +26,8 @@ class NgramMatrix:
 
 
 def author_totals(author: Author, passage: Passage) -> tuple[str, dict[str, int], Passage]:
-    """Without trees, words are counted between spaces."""
-    totals = {"posts": len(author.posts)}
-    if passage.parsed is None:
-        totals["words"] = passage.length
-    else:
-        totals |= {"sentences": len(passage.parsed.sentences) - 1, "words": len(passage.parsed)}
+    trees = passage.trees
+    totals = {"posts": len(author.posts), "sentences": len(trees.sentences) - 1, "words": len(trees)}
     return author.id, totals, passage
 
 
@@ -46,7 +42,7 @@ def ngram_matrix(
             order = np.argsort(-found.counts.sum(axis=0), kind="stable")
             blocks.append((found.type, found.size, [found.ngrams[place] for place in order.tolist()]))
             parts.append(found.counts[:, order])
-    columns = {name: np.array([own.get(name, 0) for own in totals]) for name in max(totals, key=len)}
+    columns = {name: np.array([own[name] for own in totals]) for name in totals[0]}
     counts = hstack(parts, format="csr")
     counts.sort_indices()
     return NgramMatrix(list(ids), columns, blocks, counts)

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from synprofile.errors import SynprofileError
 from synprofile.features.family import Ngrams, Run
 from synprofile.features.passage import Passage
+from synprofile.features.sampling import by_sentence
 from synprofile.features.surface import Words
 from synprofile.features.syntactic import MORPHOLOGICAL_TYPES, TYPES, Syntactic
-from synprofile.parsing.trees import Trees
 
 SEQUENCES: dict[str, Any] = {"words": "word", "tags": "pos"}
 """The types whose n-grams are adjacent words and not subtrees, with the attribute that each shows."""
@@ -38,11 +38,6 @@ def _by_sentence(passage: Passage) -> Passage:
     return replace(passage, parsed=by_sentence(passage.trees))
 
 
-def by_sentence(trees: Trees) -> Trees:
-    """The trees with a text for each sentence."""
-    return replace(trees, texts=np.arange(len(trees.sentences)))
-
-
 def families_of(types: str | Iterable[str], sizes: Sizes, lowercase: bool = False) -> list[Ngrams]:
     """A family for each type, so that they can be counted one at a time.
 
@@ -63,10 +58,6 @@ def families_of(types: str | Iterable[str], sizes: Sizes, lowercase: bool = Fals
     if not families:
         raise SynprofileError("no n-grams were asked for; a type such as pos/word needs a size of 2 or more")
     return families
-
-
-def needs_morphology(families: Iterable[object]) -> bool:
-    return any(isinstance(family, Syntactic) and family.needs_morphology for family in families)
 
 
 def _span(sizes: Sizes) -> tuple[int, int]:

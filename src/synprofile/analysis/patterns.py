@@ -75,6 +75,10 @@ class Pattern:
         return [condition for node in nodes for condition in node.conditions]
 
     @property
+    def needs_parser(self) -> bool:
+        return not self.adjacent or self.top.conditions[0].name != "word"
+
+    @property
     def needs_morphology(self) -> bool:
         return any(c.name in MORPHOLOGY or c.name not in ATTRIBUTES for c in self.conditions())
 

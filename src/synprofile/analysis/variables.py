@@ -10,9 +10,10 @@ from typing import Any
 from synprofile.analysis.writings import document_authors, read_writings
 from synprofile.corpus.author import Author
 from synprofile.corpus.files import InputError, is_truth, name_of, stem_of
-from synprofile.corpus.labels.corpora import read_corpus
+from synprofile.corpus.labels.corpora import labelled_authors, read_corpus
 from synprofile.corpus.labels.dates import year_of
-from synprofile.corpus.labels.values import is_gap, label_values, usual_spellings
+from synprofile.corpus.labels.kinds import wanted_labels
+from synprofile.corpus.labels.values import is_gap, label_values
 from synprofile.corpus.options import ReadOptions
 from synprofile.corpus.tables import column_name
 from synprofile.errors import Failure, SynprofileError, log
@@ -46,7 +47,9 @@ def read_variable(
     paths = [
         Path(item) for item in given if isinstance(item, PathLike) or item is source and isinstance(item, str)
     ]
-    if labels is None and (truth is not None or paths and all(map(_has_truth, paths))):
+    if truth is not None:
+        given = labelled_authors(source, options, wanted_labels(by), truth, ask=False)
+    elif labels is None and paths and all(map(_has_truth, paths)):
         given = read_corpus(paths, options)
     if given and all(isinstance(item, Author) for item in given):
         if label := next((n for n in (name, column_name(name)) if any(n in a.labels for a in given)), None):
@@ -124,17 +127,16 @@ def _short_names(paths: set[str]) -> dict[str, str]:
     return names if len(set(names.values())) == len(names) else {}
 
 
-def _readings(name: str, kind: str, cells: set[str]) -> Mapping[str, Value]:
+def _readings(name: str, kind: Any, cells: set[str]) -> Mapping[str, Value]:
     """What each cell stands for. Dates that span several years stand for their year."""
-    if kind == "class":
-        return usual_spellings(cells)
     years = {cell: float(year) for cell in cells if (year := year_of(cell))}
-    if len(years) == len(cells) and len(set(years.values())) > 1:
+    if kind != "class" and len(years) == len(cells) and len(set(years.values())) > 1:
         return years
     numbered = dict(enumerate(sorted(cells)))
     try:
         return {
-            numbered[line]: value for line, value in label_values(column_name(name), numbered, "").items()
+            numbered[line]: value
+            for line, value in label_values(column_name(name), numbered, "", kind or None).items()
         }
     except InputError as error:
         cause = re.sub(r"^line \d+: ", "", error.failure.cause)
@@ -143,10 +145,11 @@ def _readings(name: str, kind: str, cells: set[str]) -> Mapping[str, Value]:
 
 def _settled(name: str, kind: str, values: list[list[Value]]) -> list[list[Value]]:
     """The values as numbers, if they are numbers with more than two values, and otherwise as groups."""
-    distinct = {value for row in values for value in row if value is not None}
+    # NaN, which is a gap, is the one value that is not equal to itself.
+    distinct = {value for row in values for value in row if value is not None and value == value}
     words = sorted(value for value in distinct if isinstance(value, str))
     if len(distinct) > 2 and kind != "class" and not words:
-        return values
+        return [[value if value in distinct else None for value in row] for row in values]
     if len(distinct) > 2 and kind == "number":
         raise SynprofileError(f"{name} {words[0]!r} is not a number")
     names: dict[Value, Value] = {v: v if isinstance(v, str) else f"{v:.15g}" for v in distinct}

@@ -3,7 +3,7 @@
 All three take every post as it stands, but for handles and links, so that their counts agree.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,6 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
+from synprofile.analysis.patterns import Pattern
 from synprofile.corpus.author import Author
 from synprofile.corpus.documents import Document, documents_of
 from synprofile.corpus.options import ReadOptions
@@ -18,7 +19,9 @@ from synprofile.corpus.posts import MAX_CHARACTERS
 from synprofile.corpus.python import authors_of
 from synprofile.corpus.tally import Tally
 from synprofile.errors import Failure, SynprofileError, TooLittleText, log
+from synprofile.features.family import Family
 from synprofile.features.passage import Passage
+from synprofile.features.sampling import unparsed
 from synprofile.parallel.batches import Resources
 from synprofile.parsing import BUNDLED_LANGUAGES, load_parser, parser_source
 from synprofile.parsing.conllu import read_conllu
@@ -26,6 +29,7 @@ from synprofile.profiling.downloads import with_downloads
 from synprofile.profiling.posts import language_of
 from synprofile.text.language import identify, keep_language
 from synprofile.text.normalise import clean, mask
+from synprofile.text.tokens import tokenise
 
 Result = TypeVar("Result")
 
@@ -92,7 +96,13 @@ class Parsing:
     morphology: bool = False
     texts: bool = False
     """Whether the passages keep the posts' text."""
-    trees: bool = True
+    parse: bool = True
+    """Otherwise the bundled tokeniser is enough, and it reads any language."""
+
+    def serving(self, readers: Sequence[Family | Pattern]) -> "Parsing":
+        """The same, with just what these families or patterns need."""
+        parse = self.parser not in (None, "bundled") or any(reader.needs_parser for reader in readers)
+        return replace(self, parse=parse, morphology=any(reader.needs_morphology for reader in readers))
 
     def each(
         self,
@@ -109,7 +119,7 @@ class Parsing:
         if not author.posts:
             raise TooLittleText("no posts to parse")
         texts = [mask(clean(text)) for text in author.posts] if self.texts or author.conllu is None else []
-        lang, trees = self.lang, None
+        lang = self.lang
         if author.conllu is not None:
             trees = read_conllu(author.conllu, author.source, morphology=self.morphology)
             trees = replace(trees, strings=[s if _is_plain(s) else mask(clean(s)) for s in trees.strings])
@@ -118,7 +128,9 @@ class Parsing:
             lang = lang or author.lang or identify(texts) if texts else ""
         else:
             lang = lang or _language(author)
-            if self.trees:
+            if not self.parse:
+                trees = unparsed([tokenise(text, lang) for text in texts])
+            else:
                 cache = self.resources.caches(False)
                 trees = load_parser(source, lang, cache=cache, morphology=self.morphology).parse(texts)
         return function(author, Passage(texts if self.texts else [], lang or "", trees))

@@ -34,7 +34,7 @@ def ngrams(
     **settings: Any,
 ) -> None:
     """Print each author's n-grams as CSV: author,type,size,ngram,count."""
-    from synprofile.analysis.ngram_types import families_of, needs_morphology
+    from synprofile.analysis.ngram_types import families_of
     from synprofile.analysis.writings import read_writings
     from synprofile.cli.shared.results import Batch
     from synprofile.cli.shared.writings import reading_of
@@ -53,8 +53,7 @@ def ngrams(
 
         families = [family for family in load_recipe(config).features.values() if isinstance(family, Ngrams)]
     read_options, parsing = reading_of(**settings)
-    trees = any(family.needs_trees for family in families)
-    parsing = replace(parsing, morphology=needs_morphology(families), texts=config is not None, trees=trees)
+    parsing = replace(parsing.serving(families), texts=config is not None)
     authors, total = read_writings(options.required_paths(paths, more_paths), read_options, labels)
     batch = Batch()
     if style == "csv" and (min_authors or 1) == 1:

@@ -1,5 +1,4 @@
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +40,6 @@ def search(
     inputs = options.required_paths(paths, more_paths)
     wanted, batch, counts = read_pattern(pattern), Batch(), list[int]()
     read_options, parsing = reading_of(**settings)
-    parsing = replace(parsing, morphology=wanted.needs_morphology)
     results = search_authors(*read_writings(inputs, read_options, labels), wanted, parsing, lowercase)
 
     def matches() -> Any:

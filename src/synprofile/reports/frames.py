@@ -90,7 +90,7 @@ def search(
     `right`. `source` and the other parameters are as in `compare`.
     """
     wanted = read_pattern(pattern)
-    parsing = Parsing(lang, parser, Resources(jobs=jobs, cache=cache), wanted.needs_morphology)
+    parsing = Parsing(lang, parser, Resources(jobs=jobs, cache=cache))
     results = list(search_authors(*read_writings(source, options, labels), wanted, parsing, lowercase))
     matches = [match for result in results if not isinstance(result, Failure) for match in result]
     failures = [result for result in results if isinstance(result, Failure)]
