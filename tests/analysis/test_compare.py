@@ -32,7 +32,7 @@ def author(id, marked=0.1, other=0.1, count=60, **labels):
 
 
 def findings(table):
-    return table[(table.q < 0.05) & (table.folded_under.fillna("") == "")]
+    return table[(table.q < 0.05) & (table.folded_under == "")]
 
 
 def test_two_planted_differences_are_two_findings():
@@ -165,7 +165,8 @@ def test_words_need_no_parser_and_labels_may_lie_apart(run, tmp_path):
     )
     (tmp_path / "who.csv").write_text("id,class\n" + "".join(f"u{n},c{[2, 10][n % 2]}\n" for n in range(24)))
     arguments = "compare", tmp_path / "posts.csv", "--by", "class", "--truth", tmp_path / "who.csv", "-j", 1
-    table = pd.read_csv(io.StringIO(run(*arguments, "--types", "words", "--sizes", 1, "--format", "csv").out))
+    printed = run(*arguments, "--types", "words", "--sizes", 1, "--format", "csv").out
+    table = pd.read_csv(io.StringIO(printed), keep_default_na=False)
     assert set(findings(table).ngram) == {"heute", "morgen"} and table.group[0] == "c10"
     assert "no bundled parser for the language 'de'" in run(*arguments).err
 

@@ -42,6 +42,13 @@ def test_equal_rates_seldom_give_a_finding(null):
     assert sum(q_values(run.p).min() < 0.05 for run in runs) <= 2
 
 
+def test_choosing_among_groups_is_paid_for():
+    counts = np.random.default_rng(0).poisson(50, (200, 2000))
+    found = keyness(counts, np.full(200, 1000), np.arange(200) % 4 == np.arange(4)[:, None])
+    assert 0.01 < np.mean(found.p < 0.05) < 0.06
+    assert np.array_equal(found.p < 0.05, found.low * found.high > 0)
+
+
 def test_an_authors_cells_are_not_independent():
     """Each of 20 authors has habits of their own, and writes in 15 adjacent years."""
     chance, authors, words = np.random.default_rng(0), np.repeat(np.arange(20), 15), np.full(300, 1000)

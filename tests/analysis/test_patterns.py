@@ -140,6 +140,12 @@ def test_a_star_among_words_is_pointed_out(run, treebank):
     assert "write pos=*" in run("search", treebank, "lemma:eat[*]").err
 
 
+def test_trees_without_morphology_are_not_searched_for_it(run, tmp_path):
+    (tmp_path / "bare.conllu").write_text("1\tgo\tgo\tVERB\t_\t_\t0\troot\t_\t_\n\n" * 200)
+    result = run("search", tmp_path / "bare.conllu", "VERB[aux:pass]")
+    assert result.code == 1 and "no morphological features" in result.err
+
+
 def test_formats(run, treebank):
     assert list(csv.reader(io.StringIO(run("search", treebank, "VERB[obj]", "--format", "csv").out))) == [
         ["author", "post", "words", "left", "match", "right"],

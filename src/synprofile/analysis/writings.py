@@ -11,6 +11,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+
 from synprofile.analysis.patterns import Pattern
 from synprofile.corpus.author import Author
 from synprofile.corpus.documents import Document, documents_of
@@ -25,6 +27,7 @@ from synprofile.features.sampling import unparsed
 from synprofile.parallel.batches import Resources
 from synprofile.parsing import BUNDLED_LANGUAGES, load_parser, parser_source
 from synprofile.parsing.conllu import read_conllu
+from synprofile.parsing.trees import Trees
 from synprofile.profiling.downloads import with_downloads
 from synprofile.profiling.posts import language_of
 from synprofile.text.language import identify, keep_language
@@ -125,6 +128,8 @@ class Parsing:
             trees = replace(trees, strings=[s if _is_plain(s) else mask(clean(s)) for s in trees.strings])
             if len(trees.texts) - 1 != len(author.posts):
                 raise SynprofileError("the posts are not those of the CoNLL-U")
+            if self.morphology and _lacks_morphology(trees):
+                raise SynprofileError("the CoNLL-U has no morphological features and no relation subtypes")
             lang = lang or author.lang or identify(texts) if texts else ""
         else:
             lang = lang or _language(author)
@@ -134,6 +139,14 @@ class Parsing:
                 cache = self.resources.caches(False)
                 trees = load_parser(source, lang, cache=cache, morphology=self.morphology).parse(texts)
         return function(author, Passage(texts if self.texts else [], lang or "", trees))
+
+
+def _lacks_morphology(trees: Trees) -> bool:
+    """Finding no passive in such a file would be no answer. A short one may lack them by chance."""
+    if len(trees) < 200 or trees.feats is None or trees.deprel is None:
+        return False
+    feats, relations = ({trees.strings[i] for i in np.unique(part)} for part in (trees.feats, trees.deprel))
+    return feats == {"_"} and not any(":" in relation for relation in relations)
 
 
 def _is_plain(word: str) -> bool:
