@@ -14,7 +14,7 @@ from synprofile.learning.kernel import KernelSolver
 from synprofile.learning.linear import LinearSolver
 from synprofile.learning.recipe import BaseLearner, Recipe
 from synprofile.learning.solver import Solution, Solver, Task
-from synprofile.learning.svm import FamilyWeights, FittedSvm, OutputCode, Problem, problems
+from synprofile.learning.svm import FamilyWeights, FittedSvm, OutputCode, Problem
 from synprofile.learning.targets import Target, balanced_weights
 
 GRAM_ROWS = 1500
@@ -63,7 +63,7 @@ class BaseLearnerTrainer:
         known = ~np.isnan(values)
         if len(np.unique(values[known])) < 2:
             return
-        asked = [_padded(problem, known) for problem in problems(target.label, values[known], svm)]
+        asked = [_padded(problem, known) for problem in target.ask(target.label, values[known], svm)]
         held_out = target.held_out[self._rows]
         trained = np.column_stack([~held_out, known]) & (known & self._learnable)[:, None]
         costs = self._costs(asked[0], trained)

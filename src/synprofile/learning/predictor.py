@@ -200,8 +200,6 @@ class Predictor:
 
     def towards(self, svm: FittedSvm, direction: Floats) -> Floats:
         """A direction among this language's classes, as one among all the SVM's scores."""
-        if self.scale:
-            return direction * self.scale.deviation
         wide = np.zeros(svm.code.mix.shape[1])
-        wide[list(self.columns)] = direction
+        wide[list(self.columns)] = direction * (self.scale.deviation if self.scale else 1)
         return wide

@@ -84,6 +84,10 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """By folder name. If corpora are named, classes are balanced within each, and each is also held out."""
     tidy: bool = True
     """Give documents straight quotes and single spaces, as posts always get."""
+    slice_words: Annotated[int, Meta(ge=50)] | None = None
+    """Learn and date a long document in slices of at most about this many words."""
+    timeline: bool = False
+    """Date by a probability for each year, and not by a regression line."""
 
     def __post_init__(self) -> None:
         if sorted(self.familiarity) != list(self.familiarity):

@@ -1,5 +1,6 @@
 """A label as the learners see it: a number for each row, and which rows each split holds out."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,8 @@ from synprofile.corpus.labels.kinds import Label
 from synprofile.learning.arrays import Floats, Index, Mask
 from synprofile.learning.dataset import Dataset
 from synprofile.learning.folds import deal_folds
-from synprofile.learning.recipe import Recipe
+from synprofile.learning.recipe import Recipe, Svm
+from synprofile.learning.svm import Problem, problems
 
 ENOUGH_HELD_OUT = 4000
 """Once this many people of each language and corpus were held out, the other folds would add nothing."""
@@ -25,6 +27,8 @@ class Target:
     held_out: Mask
     """Rows by splits: first the folds of people, then each corpus in `unseen`."""
     unseen: list[str]
+    ask: Callable[[Label, Floats, Svm], Iterator[Problem]] = problems
+    """What the SVMs are asked to learn about the values."""
 
     @classmethod
     def of(cls, label: Label, dataset: Dataset, persons: Index, recipe: Recipe) -> "Target":

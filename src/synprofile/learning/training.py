@@ -41,21 +41,7 @@ def learn(
     """
     labels = labels_of([example.labels for example in dataset.examples])
     targets = [Target.of(label, dataset, persons, recipe) for label in labels]
-    families: dict[str, list[dict[str, FittedFamily]]] = defaultdict(list)
-    svms: dict[tuple[str, str], list[tuple[int, ScoredSvm]]] = defaultdict(list)
-    with limited_threads(jobs):
-        for learner, chosen, taught in progress(
-            list(_assign(recipe, dataset, targets)), "training", "learner"
-        ):
-            trainer = BaseLearnerTrainer(recipe, learner, dataset, chosen, persons, process_count(jobs))
-            for target in taught:
-                for svm in trainer.train(target):
-                    for lang in svm.by_language:
-                        svms[lang, target.label.name].append((len(families[lang]), svm))
-            for lang in np.unique(dataset.languages[dataset.whole][chosen]).tolist():
-                families[lang].append(trainer.families)
-            del trainer
-
+    families, svms = train_learners(recipe, dataset, targets, persons, jobs)
     models = {}
     with limited_threads(1):  # These matrices are too small to share between threads.
         for lang in np.unique(dataset.languages).tolist():
@@ -73,6 +59,27 @@ def learn(
             }
             models[lang] = replace(model, predictors=predictors)
     return models
+
+
+def train_learners(
+    recipe: Recipe, dataset: Dataset, targets: list[Target], persons: Index, jobs: int | None = None
+) -> tuple[dict[str, list[dict[str, FittedFamily]]], dict[tuple[str, str], list[tuple[int, ScoredSvm]]]]:
+    """Each language's vocabularies, and by language and label each SVM after the place of its vocabulary."""
+    families: dict[str, list[dict[str, FittedFamily]]] = defaultdict(list)
+    svms: dict[tuple[str, str], list[tuple[int, ScoredSvm]]] = defaultdict(list)
+    with limited_threads(jobs):
+        for learner, chosen, taught in progress(
+            list(_assign(recipe, dataset, targets)), "training", "learner"
+        ):
+            trainer = BaseLearnerTrainer(recipe, learner, dataset, chosen, persons, process_count(jobs))
+            for target in taught:
+                for svm in trainer.train(target):
+                    for lang in svm.by_language:
+                        svms[lang, target.label.name].append((len(families[lang]), svm))
+            for lang in np.unique(dataset.languages[dataset.whole][chosen]).tolist():
+                families[lang].append(trainer.families)
+            del trainer
+    return families, svms
 
 
 def _assign(
