@@ -52,7 +52,7 @@ class BaseLearnerTrainer:
             for name, counts in data.features.items()
         }
         self._solver: Solver
-        if recipe.svm.needs_kernel or len(data.examples) <= GRAM_ROWS:
+        if recipe.svm.needs_kernel or len(data.examples) <= (recipe.svm.gram_rows or GRAM_ROWS):
             solver = KernelSolver(self.families, data.features, data.languages, self._learnable, recipe.svm)
             self._solver = solver
         else:

@@ -34,6 +34,8 @@ class Svm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     ordered: bool = False
     """Also learn the rank of classes whose names are numbered, such as age groups and periods."""
     learn_excerpts: bool = False
+    gram_rows: Annotated[int, Meta(ge=1)] | None = None
+    """Up to this many examples are solved on the Gram matrix. Larger values of C favour it for longer."""
 
     @property
     def needs_kernel(self) -> bool:
