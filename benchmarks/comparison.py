@@ -2,7 +2,8 @@
 
 python benchmarks/comparison.py PAN18_FOLDER [RUNS]
 
-The n-grams are counted once, and each run draws authors and groups anew and repeats the test.
+The n-grams are counted once, and each run draws authors and groups anew and repeats the test. These runs stop
+before folding, which can only raise a q.
 """
 
 import sys
@@ -137,8 +138,8 @@ def planted(pool, runs, name="pos:ADJ[ADV]"):
         print(f"  {count} authors, {factor} times as often: {found} of {runs}", flush=True)
 
 
-def replication(variable):
-    order = np.random.default_rng(0).permutation(len(variable.authors))
+def replication(variable, seed):
+    order = np.random.default_rng(seed).permutation(len(variable.authors))
     halves = [
         synprofile.compare([variable.authors[i] for i in half], "gender", cache=True, min_authors=least)
         for half in np.array_split(order, 2)
@@ -156,7 +157,8 @@ def replication(variable):
 if __name__ == "__main__":
     gender = read_variable([Path(sys.argv[1])], "gender", DEFAULTS)
     runs = int(sys.argv[2]) if sys.argv[2:] else 100
-    replication(gender)
+    for split in range(2):
+        replication(gender, split)
     drawn = Pool(gender)
     planted(drawn, runs // 5)
     false_alarms(drawn, runs)

@@ -58,22 +58,29 @@ def our_counts(command, path):
     return Counter(pd.read_csv(io.BytesIO(output)).groupby("ngram")["count"].sum().to_dict())
 
 
+def cost(*command, repeat=1):
+    """The best wall time with its memory, and the mean processor time."""
+    before = os.times()
+    best, after = timed(*command, repeat=repeat), os.times()
+    return best, (sum(after[2:4]) - sum(before[2:4])) / repeat
+
+
 def stark(command, first, second):
     with tempfile.TemporaryDirectory() as folder:
         settings, output = Path(folder, "config.ini"), Path(folder, "trees.tsv")
         settings.write_text(STARK_SETTINGS + "".join(f"{name} = no\n" for name in STARK_EXTRAS.split()))
         arguments = "--config_file", settings, "--input", first, "--compare", second, "--output", output
-        theirs = timed(command, *arguments)
+        theirs, their_cpu = cost(command, *arguments)
         expected = Counter()
         with output.open() as file:
             for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
                 expected[our_name(row["Tree"])] += int(row["Absolute frequency"])
     arguments = first, second, "--by", "file", "--unit", "document", *TREES, "--format", "csv", "-j", 1
-    ours = timed(*SYNPROFILE, "compare", *arguments, repeat=3)
-    every = timed(*SYNPROFILE, "compare", *arguments, "--min-authors", 1, repeat=3)
-    print(f"STARK: {theirs}")
-    print(f"compare: {ours}, {theirs.seconds / ours.seconds:.1f}x")
-    print(f"compare --min-authors 1: {every}, {theirs.seconds / every.seconds:.1f}x")
+    print(f"STARK: {theirs}, {their_cpu:.2f} s of CPU")
+    for more in ([], ["--min-authors", "1"]):
+        ours, cpu = cost(*SYNPROFILE, "compare", *arguments, *more, repeat=3)
+        ratios = f"{theirs.seconds / ours.seconds:.1f}x, and {their_cpu / cpu:.1f}x in CPU"
+        print(f"{' '.join(['compare', *more])}: {ours}, {cpu:.2f} s of CPU; {ratios}")
     for name, run in (
         ("no window", [sys.executable, "-c", UNWINDOWED]),
         (f"window {SIBLING_WINDOW}", SYNPROFILE),
@@ -96,7 +103,8 @@ def corpus(folder):
             ("search", "pos:NOUN[DET,ADJ]", "--format", "csv"),
             ("ngrams", *TREES, "--min-authors", 30, "--format", "matrix"),
         ):
-            print(f"{name}: {timed(*cached, name, folder, *arguments, '--cache')}", flush=True)
+            best, cpu = cost(*cached, name, folder, *arguments, "--cache")
+            print(f"{name}: {best}, {cpu:.1f} s of CPU", flush=True)
 
 
 if __name__ == "__main__":

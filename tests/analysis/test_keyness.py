@@ -5,6 +5,7 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.stats import false_discovery_control, pearsonr
 
+from synprofile.analysis.folding import finding_q_values
 from synprofile.analysis.keyness import Design, q_values
 
 
@@ -107,3 +108,9 @@ def test_a_prolific_author_does_not_set_the_rate():
 def test_q_values_are_benjamini_and_hochbergs():
     p = np.random.default_rng(0).random(300).round(2) ** 3
     assert q_values(p) == pytest.approx(false_discovery_control(p))
+
+
+def test_one_large_finding_does_not_carry_a_weak_one():
+    p, parents = np.r_[np.full(50, 1e-4), 2e-3], np.r_[-1, np.zeros(49, int), -1]
+    assert q_values(p, 1000).max() < 0.05
+    assert finding_q_values(p, parents, 1000) == pytest.approx(np.r_[np.full(50, 2e-3), 1])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from synprofile.analysis.counting import NgramCounts, count_ngrams, membership
-from synprofile.analysis.folding import by_merit, fold
+from synprofile.analysis.folding import by_merit, finding_q_values, fold
 from synprofile.analysis.grouping import Grouping, Unit
 from synprofile.analysis.keyness import Design, Floats, q_values, sums
 from synprofile.analysis.sample import Sample
@@ -97,28 +97,33 @@ def compare_groups(
     columns = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
     columns["q"] = q_values(columns["p"])
 
-    ties = np.argsort(
-        columns["ngram"], kind="stable"
-    ).argsort()  # So that the authors' order is of no account.
+    # Ties go by name, so that the order of the authors changes nothing.
+    ties = np.argsort(columns["ngram"], kind="stable").argsort()
     best = np.flatnonzero(columns["q"] < LEVEL)
     best = best[np.argsort(ties[best])]
     best = best[by_merit(columns["z"][best], columns["size"][best], columns["ngram"][best].tolist())]
     counts = _gathered(hopeful, [block["p"] < LEVEL for block in blocks], best)
     words, scale = sample.words[::step], design.scale[cells[::step]]
     folds = fold(counts, words, scale, np.hstack(scores)[:, best], columns["group"][best])
-    parents = np.full(len(ties), -1)
-    parents[best] = np.append(best, -1)[folds]
+    columns["q"][best] = np.maximum(
+        columns["q"][best], finding_q_values(columns["p"][best], folds, len(ties))
+    )
+    differs, parents = columns["q"] < LEVEL, np.full(len(ties), -1)
+    parents[best] = np.where((folds >= 0) & differs[best], best[folds], -1)
+    findings = np.sum(differs & (parents < 0))
 
-    order = np.lexsort([ties, -np.abs(columns["z"]).round(9), parents >= 0, columns["q"] >= LEVEL])
+    order = np.lexsort(
+        [ties, -np.abs(columns["z"]).round(9), columns["q"].astype(np.float32), parents >= 0, ~differs]
+    )
     places = np.append(np.argsort(order), -1)
     parents, columns = places[parents[order]], {name: column[order] for name, column in columns.items()}
-    findings = np.sum(folds < 0)
-    columns["group"] = np.array(grouping.subjects, object)[columns["group"]]
-    columns["folded_under"] = np.append(columns["type"][:findings] + ":" + columns["ngram"][:findings], "")[
-        parents
-    ]
+    names = np.append(columns["type"][:findings] + ":" + columns["ngram"][:findings], "")
+    columns |= {
+        "group": np.array(grouping.subjects, object)[columns["group"]],
+        "folded_under": names[parents],
+    }
     occurrences = counts[:, np.argsort(places[best])[:findings]]
-    lowercase, parents = families[0].lowercase, parents[: len(best)]
+    lowercase, parents = families[0].lowercase, parents[: differs.sum()]
     return Comparison(
         variable.name, unit, least, lowercase, groups, columns, parents, sample, occurrences, step
     )

@@ -10,7 +10,7 @@ the slope. A rare case of A whose rate differs far more than A's remains a findi
 import numpy as np
 from scipy.sparse import csr_array
 
-from synprofile.analysis.keyness import Floats
+from synprofile.analysis.keyness import Floats, q_values
 from synprofile.features.subtrees import Index
 
 EXPLAINED = 1 / 3
@@ -61,3 +61,18 @@ def fold(counts: csr_array, words: Floats, scale: Floats, scores: Floats, contra
             parents[closer] = head if parents[head] < 0 else parents[head]
             closeness[closer] = correlations[closer]
     return parents
+
+
+def finding_q_values(p: Floats, parents: Index, tests: int) -> Floats:
+    """For each n-gram, the q of its finding, when each finding counts as one discovery.
+
+    True n-grams fold together and false ones stay single, so 5% of false n-grams can be a far larger share
+    of the findings. A finding's p is Simes's over its n-grams, min p(j) / j, without the usual factor of
+    their number k. Chance puts that below t with a probability of at most k·t, so Benjamini and Hochberg's
+    rule takes the number of all the `tests`, and ranks only the findings.
+    """
+    findings = np.unique(np.where(parents < 0, np.arange(len(p)), parents), return_inverse=True)[1]
+    order = np.lexsort([p, findings])
+    starts = np.flatnonzero(np.diff(findings[order], prepend=-1))
+    ranks = np.arange(1, len(p) + 1) - starts[findings[order]]
+    return q_values(np.minimum.reduceat(p[order] / ranks, starts), tests)[findings]

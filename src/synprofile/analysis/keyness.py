@@ -205,12 +205,14 @@ class _RateCurve:
         return np.interp(np.log(shares / (1 - shares)), self._logits, self._effects)
 
 
-def q_values(p: Floats) -> Floats:
+def q_values(p: Floats, tests: int | None = None) -> Floats:
     """Benjamini and Hochberg's: the least m p / rank among the tests that are no stronger.
+
+    m is `tests`, where `p` holds only the strongest of them.
 
     SciPy's `false_discovery_control` gives the same, but importing it takes longer than a small comparison.
     """
     order = np.argsort(p)[::-1]
     q = np.empty(len(p))
-    q[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
+    q[order] = np.minimum.accumulate(p[order] * (tests or len(p)) / np.arange(len(p), 0, -1))
     return q
