@@ -1,7 +1,7 @@
 """What users are told: errors, failures within a batch, and notices."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 log = logging.getLogger("synprofile")
 
@@ -30,6 +30,10 @@ class Failure:
     cause: str
     kind: type[SynprofileError] = SynprofileError
     """The class of the error, by which kinds of failure are told apart."""
+    id: str | None = None
+    """The author or document, if one was read."""
+    columns: dict[str, str] = field(default_factory=dict)
+    """Its own columns that the user asked to keep."""
 
     def __str__(self) -> str:
         return f"{self.source}: {self.cause}"

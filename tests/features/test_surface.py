@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from synprofile.features.agreement import Agreement
 from synprofile.features.concepts import Concepts
 from synprofile.features.counts import CountCollector
-from synprofile.features.keys import Counts
+from synprofile.features.keys import Counts, locate
 from synprofile.features.measures import Statistics
 from synprofile.features.passage import Passage
 from synprofile.features.surface import Characters, Words
@@ -146,3 +146,13 @@ def test_translations_share_concepts():
     assert len(english.keys) == 3
     assert english.keys.tolist() == italian.keys.tolist()
     assert not np.isin(Concepts().count(parsed(["engine"])).keys, english.keys).any()
+
+
+@pytest.mark.parametrize("top", [2**64, 500])
+def test_many_keys_are_located_as_few_are(top):
+    chance = np.random.default_rng(0)
+    pool = np.append(chance.integers(0, top, 600, np.uint64), np.array([0, 2**64 - 1], np.uint64))
+    vocabulary, keys = np.unique(pool[:300]), chance.choice(pool, 20_000)
+    found, places = locate(vocabulary, keys)
+    assert np.array_equal(found, np.isin(keys, vocabulary))
+    assert np.array_equal(vocabulary[places], keys[found])

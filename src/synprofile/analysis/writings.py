@@ -136,7 +136,7 @@ class Parsing:
             if not self.parse:
                 trees = unparsed([tokenise(text, lang) for text in texts])
             else:
-                cache = self.resources.caches(False)
+                cache = bool(self.resources.cache)
                 trees = load_parser(source, lang, cache=cache, morphology=self.morphology).parse(texts)
         return function(author, Passage(texts if self.texts else [], lang or "", trees))
 

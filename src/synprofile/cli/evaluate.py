@@ -9,6 +9,7 @@ from synprofile.cli import label_options, options
 @click.command()
 @options.inputs("CORPUS")
 @click.option("-m", "--model", metavar="MODEL|bundled", help="Score this model.")
+@click.option("--automated", is_flag=True, help="With -m bundled, score text that seems automated too.")
 @click.option("--predictions", type=options.PATH, metavar="DIR", help="Score these PAN XML files.")
 @options.together(
     options.folds, options.config(), options.report_folder, options.output_format("json", "csv")

@@ -50,7 +50,7 @@ def exactly_one(**given: object) -> None:
 
 def config(default: str | None = "default") -> Decorator:
     return click.option(
-        "--config", default=default, metavar="paper|default|FILE", show_default=True, help="The recipe."
+        "--config", default=default, metavar="default|paper|FILE", show_default=True, help="The recipe."
     )
 
 
@@ -82,7 +82,7 @@ resources = together(
     click.option("-j", "--jobs", type=int, help="Processes to use; -1 is all cores.  [default: all cores]"),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
     click.option(
-        "--cache/--no-cache", default=None, help="Keep parses on disk.  [default: only train and evaluate]"
+        "--cache/--no-cache", default=None, help="Keep parses, and so a copy of the posts, on disk."
     ),
 )
 folds = click.option(

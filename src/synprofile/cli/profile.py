@@ -13,6 +13,7 @@ from synprofile.cli import options
 @options.inputs("INPUT")
 @click.option("-m", "--model", type=options.PATH, help="A trained model.  [default: the bundled ones]")
 @click.option("-o", "--output", type=options.PATH, metavar="DIR", help="Write PAN XML here.")
+@click.option("--automated", is_flag=True, help="Profile text that seems automated too.")
 @click.option("--overwrite", is_flag=True, help="Replace the predictions that DIR holds.")
 @click.option("--pan18", is_flag=True, help="Add PAN18's attributes.  [default: for files in en/text/]")
 @click.option(

@@ -56,6 +56,20 @@ def locate(vocabulary: Keys, keys: Keys) -> tuple[NDArray[np.bool_], NDArray[np.
     """Which keys are in the ascending vocabulary, and the places of those."""
     if not len(vocabulary):
         return np.zeros(len(keys), bool), np.empty(0, np.intp)
-    places = np.searchsorted(vocabulary, keys)
+    many = len(keys) > max(len(vocabulary) // 4, 10_000)
+    places = _bucket_search(vocabulary, keys) if many else np.searchsorted(vocabulary, keys)
     found = vocabulary.take(places, mode="clip") == keys
     return found, places[found]
+
+
+def _bucket_search(vocabulary: Keys, keys: Keys) -> NDArray[np.intp]:
+    """`np.searchsorted`, several times as fast: keys are hashes, so their top bits nearly give the place."""
+    bits = len(vocabulary).bit_length() + 1
+    shift = np.uint64(64 - bits)
+    sizes = np.bincount((vocabulary >> shift).view(np.int64), minlength=1 << bits)
+    places = (np.cumsum(sizes) - sizes).take((keys >> shift).view(np.int64))
+    behind = np.flatnonzero(vocabulary.take(places, mode="clip") < keys)
+    places[behind] += 1
+    behind = behind[vocabulary.take(places[behind], mode="clip") < keys[behind]]
+    places[behind] = np.searchsorted(vocabulary, keys[behind])
+    return places

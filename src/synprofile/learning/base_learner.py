@@ -17,7 +17,7 @@ from synprofile.learning.solver import Solution, Solver, Task
 from synprofile.learning.svm import FamilyWeights, FittedSvm, OutputCode, Problem
 from synprofile.learning.targets import Target, balanced_weights
 
-GRAM_ROWS = 1500
+GRAM_ROWS = 1200
 """Up to this many examples, the Gram matrix is faster than conjugate gradients."""
 
 

@@ -12,8 +12,8 @@ from synprofile.learning.arrays import Floats, Index, Mask
 
 COVERAGE = 0.8
 
-# The prior: the SVMs' total weight, its relative spread, and the spread of the offsets.
-_NUMBER_WEIGHT, _CLASS_WEIGHT, _WEIGHT_SPREAD, _OFFSET_SPREAD = 0.5, 3.0, 0.7, 0.2
+# The prior: the SVMs' total weight, a number's relative spread, and the spread of the offsets.
+_NUMBER_WEIGHT, _CLASS_WEIGHT, _NUMBER_SPREAD, _OFFSET_SPREAD = 0.5, 3.0, 1.4, 0.2
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,10 @@ def softmax(logits: Floats) -> Floats:
     return odds / odds.sum(axis=-1, keepdims=True)
 
 
-def calibrate(data: HeldOut, knots: Floats, numeric: bool, style: str, experience: Floats) -> Calibrator:
+def calibrate(data: HeldOut, knots: Floats, numeric: bool, style: str, experience: Floats, class_spread: float = 0.7) -> Calibrator:
     """The most probable weights, under a prior that leaves the base rates as they are and trusts each SVM
-    by its `experience`: the number of examples that it learnt from."""
+    by its `experience`: the number of examples that it learnt from. `class_spread` is that prior's standard
+    deviation for a class's weights, as a multiple of its mean."""
     from scipy.optimize import minimize
 
     _, svms, classes = data.scores.shape
@@ -86,7 +87,7 @@ def calibrate(data: HeldOut, knots: Floats, numeric: bool, style: str, experienc
     )
     prior = np.concatenate([np.ones(split) if fixed else usual, np.tile(base, len(knots))])
     spread = np.concatenate(
-        [usual * _WEIGHT_SPREAD * (1 + numeric), np.full(len(knots) * classes, _OFFSET_SPREAD)]
+        [usual * (_NUMBER_SPREAD if numeric else class_spread), np.full(len(knots) * classes, _OFFSET_SPREAD)]
     )
 
     def unpack(values: Floats) -> Calibrator:

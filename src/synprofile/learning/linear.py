@@ -20,8 +20,8 @@ from synprofile.learning.recipe import Svm
 from synprofile.learning.solver import Solution, Task
 from synprofile.learning.svm import FamilyWeights
 
-TOLERANCE = 0.01
-"""The residual's share of the right-hand side at which to stop. Scores are then right to about 1%."""
+TOLERANCE = 0.03
+"""The residual's share of the right-hand side at which to stop. Going on changes no measured accuracy."""
 MAX_ITERATIONS = 200
 
 
@@ -80,9 +80,9 @@ class LinearSolver:
         parts = {
             name: FamilyWeights(
                 task.selections[name][:, -1] if name in task.selections else None,
-                weights[name][v.columns, -1].astype(np.float16),
+                weights[name][:-1, -1].astype(np.float16),
             )
-            for name, v in vectors.items()
+            for name in vectors
         }
         by_language = dict(zip(self._languages.tolist(), biases[:, -1].astype(float), strict=True))
         return Solution(outputs + biases[self._language], parts, by_language)
@@ -95,13 +95,13 @@ class _Vectors:
         self, fitted: FittedFamily, counts: CountMatrix, selection: np.ndarray | None, pool: Executor
     ) -> None:
         self._fitted, self._spans, self._pool = fitted, list(counts.spans()), pool
-        self.columns = locate(counts.keys, fitted.keys)[1]
-        """Where the vocabulary lies among the raw columns."""
+        # Raw columns that the vocabulary lacks all go to one more column, whose factor is 0.
+        self._columns = np.full(len(counts.keys), fitted.width, np.int32)
+        self._columns[locate(counts.keys, fitted.keys)[1]] = np.arange(fitted.width)
         scales = fitted.column_scales[:, None] * (1 if selection is None else selection)
-        self._factors = np.zeros((len(counts.keys), scales.shape[1], 1), np.float32)
-        self._factors[self.columns, :, 0] = scales
+        self._factors = np.pad(scales, ((0, 1), (0, 0))).astype(np.float32)[:, :, None]
         squares = np.square(self._factors[:, :, 0])
-        lengths = np.vstack(list(self._each(lambda _, matrix: matrix.power(2) @ squares)))
+        lengths = np.vstack(list(self._each(lambda _, matrix: _squared(matrix) @ squares)))
         self._scales = fitted.row_scales(lengths)[:, :, None]
 
     def times(self, weights: Floats) -> Floats:
@@ -121,6 +121,13 @@ class _Vectors:
         def work(entry: tuple[slice, SparseRows]) -> Floats:
             span, block = entry
             values = self._fitted.family.weigh(block.values, block.columns, self._fitted.statistics)
-            return function(span, block.filled(values))
+            parts = values, self._columns.take(block.columns), block.offsets
+            return function(span, csr_array(parts, shape=(len(block), len(self._factors))))
 
         return self._pool.map(work, self._spans)
+
+
+def _squared(matrix: csr_array) -> csr_array:
+    """In place. SciPy's `power` would first add up the values that share the spare column."""
+    np.square(matrix.data, out=matrix.data)
+    return matrix

@@ -68,6 +68,8 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     calibration: Literal["full", "balanced", "temperature"] = "full"
     """`full` follows the classes' base rates, `balanced` takes them as equal, and `temperature` never
     changes the SVM's answer."""
+    stacking_spread: Positive = 0.7
+    """How far the held-out scores may move a class's SVMs from equal weights."""
     folds: Annotated[int, Meta(ge=2)] = 5
     excerpts: tuple[Annotated[int, Meta(ge=1)], ...] = (25, 100, 400)
     """Lengths in words at which the model measures itself on short text."""

@@ -63,7 +63,7 @@ class Stacker:
         experience = np.array([svm.examples for svm in svms])
 
         def fit(chosen: HeldOut, how: str = style) -> Calibrator:
-            return calibrate(chosen, self._knots, numeric, how, experience)
+            return calibrate(chosen, self._knots, numeric, how, experience, self.recipe.stacking_spread)
 
         calibrator, stacked = fit(data), _cross_fitted(fit, data, folds)
         judged = stacked

@@ -28,9 +28,6 @@ class Resources:
     cache: bool | None = None
     """Whether to keep parses on disk, which leaves a copy of the posts there."""
 
-    def caches(self, default: bool) -> bool:
-        return default if self.cache is None else self.cache
-
     def each(
         self,
         function: Callable[[Any], Result],
@@ -87,7 +84,7 @@ def attempt(function: Callable[[Any], Result], item: Any) -> Result | Failure:
         raise
     except SynprofileError as error:
         source = item.source if item.id in item.source else f"{item.source} ({item.id})".lstrip()
-        return Failure(source, str(error).removeprefix(f"{item.source}: "), type(error))
+        return Failure(source, str(error).removeprefix(f"{item.source}: "), type(error), item.id)
 
 
 def _batches(items: Iterable[Any], size: Callable[[Any], int]) -> Iterator[list[Any]]:

@@ -1,6 +1,7 @@
 """Profiling a batch of authors. This is what a worker does."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from synprofile.corpus.author import Author
-from synprofile.errors import Failure, TooLittleText
+from synprofile.errors import Failure, SynprofileError, TooLittleText
 from synprofile.features.keys import Counts
 from synprofile.features.passage import Passage
 from synprofile.features.sampling import Text
@@ -17,6 +18,7 @@ from synprofile.learning.model import LanguageModel, Scores
 from synprofile.learning.predictor import Estimate, Predictor
 from synprofile.parallel.batches import Resources, attempt
 from synprofile.parsing import prepare
+from synprofile.profiling.automation import seems_automated
 from synprofile.profiling.explanations import explain
 from synprofile.profiling.model import Known, Profile, ProfileModel, bundled_model
 from synprofile.profiling.posts import Posts
@@ -62,6 +64,9 @@ class Prediction:
         for place, result in enumerate(results):
             if not isinstance(result, Failure):
                 by_language[result.posts.lang].append(place)
+            elif not isinstance(author := authors[place], Failure):
+                with suppress(SynprofileError):
+                    result.columns = author.own_columns()
         for places in by_language.values():
             for place, profile in zip(places, self.profiles([results[p] for p in places]), strict=True):
                 results[place] = profile
@@ -88,6 +93,8 @@ class Prediction:
         if model.recipe.repeats_once:
             posts = posts.without_repeats()
         withheld = REPEATS_ONLY if posts.words < MIN_WORDS else None
+        if model.people_only and not self.automated and seems_automated(everything.texts, posts.lang):
+            withheld = AUTOMATED
         left_out = {
             "reposts": author.reposts,
             "posts in another language": posts.foreign,

@@ -85,8 +85,11 @@ def profile_row(profile: Profile) -> Record:
 def frame(results: Iterable[Result | Failure], row: Callable[[Result], Record]) -> "pd.DataFrame":
     import pandas as pd
 
-    rows = [{"error": str(result)} if isinstance(result, Failure) else row(result) for result in results]
-    if all("id" not in found for found in rows):
-        raise SynprofileError(rows[0]["error"] if rows else "there is nothing to read")
+    results = list(results)
+    failures = [result for result in results if isinstance(result, Failure)]
+    if len(failures) == len(results):
+        raise SynprofileError(str(failures[0]) if failures else "there is nothing to read")
+    rows = [r.columns | {"id": r.id, "error": str(r)} if isinstance(r, Failure) else row(r) for r in results]
+    first = next(row for row, result in zip(rows, results, strict=True) if not isinstance(result, Failure))
     table = pd.DataFrame(rows)
-    return table.reindex(columns=[*table.columns.drop("error", errors="ignore"), "error"])
+    return table.reindex(columns=[*(first | dict.fromkeys(table.columns.drop("error", errors="ignore"))), "error"])

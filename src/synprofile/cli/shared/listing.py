@@ -35,7 +35,7 @@ def print_listing(
     authors, total = authors_of(
         options.required_paths(paths, more_paths), ReadOptions(text_column, author_column)
     )
-    work = partial(write, lang=lang, parser=source, cache=resources.caches(False))
+    work = partial(write, lang=lang, parser=source, cache=bool(resources.cache))
     ready = with_downloads(authors, source, lang, reparse=reparse)
     for text in batch.good(resources.each(work, ready, "parsing", total)):
         sys.stdout.writelines([header, text])
