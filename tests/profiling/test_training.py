@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from synprofile import Author, Profiler, SynprofileError
+from synprofile.corpus.sources import read_authors
 from synprofile.features.passage import Passage
 from synprofile.features.sampling import sentences_to_parse, unparsed
 from synprofile.learning.recipe import load_recipe
@@ -95,13 +96,18 @@ def test_the_sample_to_parse_has_every_sentence_about_oneself():
     assert sentences_to_parse(sentences, "en", 5) == [0, 1]
 
 
-def test_features_do_not_depend_on_the_batch(invent):
+def test_features_do_not_depend_on_the_batch(root):
     reader = Reader(load_recipe("default"), "bundled")
-    batch = [Posts.of(Author("a", invent.tweets(count, count=count))) for count in (3, 60, 10)]
-    for posts, text in zip(batch, reader.texts(batch), strict=True):
-        alone, together = reader.sample(reader.texts([posts])[0]).features, reader.sample(text).features
-        assert all(np.array_equal(alone[name].keys, together[name].keys) for name in alone)
-        assert len(text.parsed.trees) < 450
+    (author,) = read_authors([root / "data/sample/sample-es-1.xml"])
+    batch = [
+        Posts(texts, "es", 0.1) for texts in (author.posts[:3], author.posts * 3, ["a"], author.posts[3:20])
+    ]
+    texts = reader.texts(batch)
+    assert len(texts[1].parsed.trees) < len(texts[1].whole.trees)
+    for posts, sample in zip(batch, reader.samples(texts), strict=True):
+        for name, alone in reader.sample(reader.texts([posts])[0]).features.items():
+            assert np.array_equal(alone.keys, sample.features[name].keys), name
+            assert np.array_equal(alone.counts, sample.features[name].counts), name
 
 
 def test_ages_give_years_with_an_interval_and_pans_groups(invent):

@@ -128,7 +128,7 @@ class DateModel:
             main = estimates[self.target]
             explanations = explain(self.model, [text], [sample], {self.target: main}) if explained else {}
             label = main.best if isinstance(main.best, str) else str(round(main.best))
-            results[place] = Dating(documents[place].id, label, estimates, explanations)  # type: ignore[union-attr]
+            results[place] = Dating(str(documents[place].id), label, estimates, explanations)
         return results
 
 

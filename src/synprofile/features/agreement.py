@@ -2,6 +2,7 @@
 `estoy cansada`, `sono stato`."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,13 +23,17 @@ class Agreement(Ngrams, frozen=True, kw_only=True, tag="agreement"):
     """Count only the forms of "I am", and as one word, so that languages share the features."""
 
     def runs(self, passage: Passage) -> Iterator[Run]:
-        yield Run("agreement", 2, string_keys(self._pairs(passage)))
+        pairs, verbs = self._pairs(passage)
+        yield Run("agreement", 2, string_keys(pairs), partial(passage.texts_of, verbs))
 
     def spell(self, passage: Passage, run: Run, occurrences: NDArray[np.intp]) -> list[str]:
-        return np.array(self._pairs(passage), object)[occurrences].tolist()
+        return np.array(self._pairs(passage)[0], object)[occurrences].tolist()
 
-    def _pairs(self, passage: Passage) -> list[str]:
-        """Each auxiliary with its head's ending, and each "I am" with that of an adjective below it."""
+    def _pairs(self, passage: Passage) -> tuple[list[str], NDArray[np.int64]]:
+        """Each auxiliary with its head's ending, and each "I am" with that of an adjective below it.
+
+        The second result has the place of each pair's verb.
+        """
         trees, column = passage.trees, passage.column("word", lowercase=True)
         parents = trees.parents()
         forms = rules_of(passage.lang).i_am
@@ -47,4 +52,4 @@ class Agreement(Ngrams, frozen=True, kw_only=True, tag="agreement"):
             if self.neutral
             else f"{column.strings[word]} {TAGS[tag]}-{column.strings[ending][-1:]}"
             for word, ending, tag in zip(words, endings, trees.tag[predicates].tolist(), strict=True)
-        ]
+        ], verbs

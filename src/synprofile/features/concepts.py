@@ -6,7 +6,7 @@ vectors is a soft cosine of the words'.
 
 import gzip
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +39,7 @@ class Concepts(Ngrams, frozen=True, kw_only=True, tag="concepts"):
                 keys = np.repeat(salt, len(words))
                 for place in words.T:
                     keys = combine(keys, clusters[place, grain].astype(np.uint64))
-                yield Run(_GRAINS[grain], size, keys)
+                yield Run(_GRAINS[grain], size, keys, partial(passage.texts_of, words[:, 0]))
 
     def spell(self, passage: Passage, run: Run, occurrences: NDArray[np.intp]) -> list[str]:
         """A concept is written as its commonest words, which needn't be the passage's."""

@@ -1,6 +1,6 @@
 """What the feature families have in common. A family is also its table in a recipe."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal
 
@@ -53,6 +53,10 @@ class Family(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_
     def count(self, passage: Passage) -> Counts:
         """A text's raw values."""
         raise NotImplementedError
+
+    def count_each(self, passages: Sequence[Passage], joined: Passage) -> list[Counts]:
+        """`count` for many short passages. `joined` has all of their texts, for a faster way."""
+        return list(map(self.count, passages))
 
     def collector(self) -> CountCollector:
         return CountCollector()
@@ -123,6 +127,8 @@ class Run:
     type: str
     size: int
     keys: Keys
+    texts: Callable[[], Index]
+    """Works out which of the passage's texts each occurrence is in."""
 
 
 class Ngrams(Family, frozen=True, kw_only=True):
@@ -155,6 +161,13 @@ class Ngrams(Family, frozen=True, kw_only=True):
 
     def count(self, passage: Passage) -> Counts:
         return Counts.of([run.keys for run in self.runs(passage)])
+
+    def count_each(self, passages: Sequence[Passage], joined: Passage) -> list[Counts]:
+        owner = np.repeat(np.arange(len(passages), dtype=np.uint16), [len(p.texts) for p in passages])
+        runs = list(self.runs(joined))
+        owners = np.concatenate([owner[:0], *(owner.take(run.texts()) for run in runs)])
+        keys = np.concatenate([np.empty(0, np.uint64), *(run.keys for run in runs)])
+        return Counts.of_each(keys, owners, len(passages))
 
     def collector(self) -> CountCollector:
         return CountCollector(self.min_count, self.min_df)

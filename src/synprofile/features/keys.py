@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,6 +51,23 @@ class Counts:
         starts = np.flatnonzero(first)
         counts = np.subtract(starts[1:], starts[:-1], dtype=np.uint32, casting="unsafe")
         return cls(keys.take(starts[:-1]), counts.astype(np.min_scalar_type(counts.max(initial=0))))
+
+    @classmethod
+    def of_each(cls, keys: Keys, owners: NDArray[np.uint16], count: int) -> list["Counts"]:
+        """The counts of each owner's keys, with few calls for each owner."""
+        keys = keys.take(np.argsort(owners, kind="stable"))
+        bounds = np.cumsum([0, *np.bincount(owners, minlength=count).tolist()])
+        for start, end in pairwise(bounds.tolist()):
+            keys[start:end].sort()
+        first = np.ones(len(keys) + 1, bool)
+        np.not_equal(keys[1:], keys[:-1], out=first[1:-1])
+        first[bounds] = True
+        starts = np.flatnonzero(first)
+        distinct, counts = keys.take(starts[:-1]), np.diff(starts)
+        counts = counts.astype(np.min_scalar_type(counts.max(initial=0)))
+        return [
+            cls(distinct[a:b], counts[a:b]) for a, b in pairwise(np.searchsorted(starts, bounds).tolist())
+        ]
 
 
 def locate(vocabulary: Keys, keys: Keys) -> tuple[NDArray[np.bool_], NDArray[np.intp]]:

@@ -55,6 +55,15 @@ class Passage:
         """In words between spaces."""
         return sum(len(text.split()) for text in self.texts)
 
+    def texts_of(self, words: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The text that each of these parsed words is in."""
+        return self._text_of_word.take(words)
+
+    @cached_property
+    def _text_of_word(self) -> NDArray[np.int64]:
+        sizes = np.diff(self.trees.sentences[self.trees.texts])
+        return np.repeat(np.arange(len(sizes)), sizes)
+
     def bare(self) -> "Passage":
         """The same passage without what was computed from it, which is many times its size."""
         return Passage(self.texts, self.lang, self.parsed, self.repost_share)

@@ -12,6 +12,8 @@ from synprofile.features.passage import Column, Passage
 from synprofile.lang import rules_of
 from synprofile.parsing.trees import Trees, offsets
 
+_SHORT, _TEXTS_AT_ONCE = 500, 200
+
 
 @dataclass(frozen=True)
 class Text:
@@ -37,6 +39,39 @@ class Text:
         """The same text without what was computed from it."""
         whole = self.whole.bare()
         return Text(whole, whole if self.parsed is self.whole else self.parsed and self.parsed.bare())
+
+
+def count_all(texts: Sequence[Text], families: Mapping[str, Family]) -> list[dict[str, Counts]]:
+    """`Text.count` for each text. Short ones are counted together, as their time goes on calls, not words."""
+    plain = not any(family.needs_morphology for family in families.values())
+    short = [n for n, t in enumerate(texts) if plain and t.parsed is t.whole and len(t.whole.trees) < _SHORT]
+    found: dict[int, dict[str, Counts]] = {}
+    for start in range(0, len(short) if len(short) > 2 else 0, _TEXTS_AT_ONCE):
+        places = short[start : start + _TEXTS_AT_ONCE]
+        passages = [texts[place].whole for place in places]
+        joined = _joined(passages)
+        columns = [family.count_each(passages, joined) for family in families.values()]
+        found |= {
+            place: dict(zip(families, row, strict=True)) for place, *row in zip(places, *columns, strict=True)
+        }
+    return [found.get(place) or text.count(families) for place, text in enumerate(texts)]
+
+
+def _joined(passages: Sequence[Passage]) -> Passage:
+    parts = [passage.trees for passage in passages]
+    strings = Column.of([string for part in parts for string in part.strings])
+    shifts = np.repeat(offsets([len(part.strings) for part in parts])[:-1], list(map(len, parts)))
+
+    def column(name: str) -> np.ndarray:
+        return np.concatenate([getattr(part, name) for part in parts])
+
+    word, lemma = (strings.index[column(name) + shifts].astype(np.int32) for name in ("word", "lemma"))
+    sentences = offsets(np.concatenate([part.sentences[1:] - part.sentences[:-1] for part in parts]))
+    texts = offsets(np.concatenate([part.texts[1:] - part.texts[:-1] for part in parts]))
+    trees = Trees(
+        list(strings.strings), word, lemma, column("tag"), column("rel"), column("head"), sentences, texts
+    )
+    return Passage([text for passage in passages for text in passage.texts], passages[0].lang, trees)
 
 
 def unparsed(texts: Sequence[Sequence[Sequence[str]]]) -> Trees:

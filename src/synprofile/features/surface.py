@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -84,10 +85,14 @@ def _room(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.repeat(np.cumsum(lengths), lengths) - np.arange(lengths.sum())
 
 
+def _texts(lengths: NDArray[np.int64], size: int) -> NDArray[np.int64]:
+    return np.repeat(np.arange(len(lengths)), (lengths - size + 1).clip(0))
+
+
 def _runs(name: str, tokens: Keys, lengths: NDArray[np.int64], sizes: tuple[int, int]) -> Iterator[Run]:
     room = _room(lengths)
     keys = np.repeat(string_keys([name]), len(tokens))
     for size in range(1, min(sizes[1], len(tokens)) + 1):
         keys = combine(keys[: len(tokens) - size + 1], tokens[size - 1 :])
         if size >= sizes[0]:
-            yield Run(name, size, keys[room[: len(keys)] >= size])
+            yield Run(name, size, keys[room[: len(keys)] >= size], partial(_texts, lengths, size))

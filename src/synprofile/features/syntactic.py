@@ -1,7 +1,7 @@
 """Syntactic n-grams: connected subtrees, labelled by their words, tags, relations or morphology."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Literal, get_args
 
 import numpy as np
@@ -61,7 +61,7 @@ class Syntactic(Ngrams, frozen=True, kw_only=True, tag="syntactic"):
                 below[rest] = subtrees.dependent_keys(passage.column(rest, self.lowercase).keys)[kept]
             keys = combine((passage.column(top, self.lowercase).keys ^ salt).take(tops), below[rest])
             for size, start, end in zip(sizes, bounds, bounds[1:], strict=False):
-                yield Run(name, size, keys[start:end])
+                yield Run(name, size, keys[start:end], partial(passage.texts_of, tops[start:end]))
 
     def layout(self, passage: Passage, size: int, occurrences: NDArray[np.intp]) -> tuple[Index, Index]:
         """The words of some occurrences in written order, and their depths."""

@@ -64,7 +64,9 @@ def softmax(logits: Floats) -> Floats:
     return odds / odds.sum(axis=-1, keepdims=True)
 
 
-def calibrate(data: HeldOut, knots: Floats, numeric: bool, style: str, experience: Floats, class_spread: float = 0.7) -> Calibrator:
+def calibrate(
+    data: HeldOut, knots: Floats, numeric: bool, style: str, experience: Floats, class_spread: float = 0.7
+) -> Calibrator:
     """The most probable weights, under a prior that leaves the base rates as they are and trusts each SVM
     by its `experience`: the number of examples that it learnt from. `class_spread` is that prior's standard
     deviation for a class's weights, as a multiple of its mean."""

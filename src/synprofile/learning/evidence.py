@@ -9,6 +9,7 @@ from synprofile.learning.arrays import Floats
 from synprofile.learning.calibration import HeldOut
 
 FALSE_CLAIMS = 0.025
+LEAST_GAIN = -log(FALSE_CLAIMS)
 MIN_PEOPLE = 8
 
 
@@ -53,7 +54,7 @@ def has_evidence(fitted: Floats, data: HeldOut) -> bool:
     made without the label, so by Markov's inequality it passes in at most FALSE_CLAIMS of all corpora.
     Folds train each other's models, which the bound ignores; the tests measure the rate by simulation.
     """
-    return len(np.unique(data.persons)) >= MIN_PEOPLE and log_loss_gain(fitted, data) > -log(FALSE_CLAIMS)
+    return len(np.unique(data.persons)) >= MIN_PEOPLE and log_loss_gain(fitted, data) > LEAST_GAIN
 
 
 def quality_of(fitted: Floats, data: HeldOut, evidence: bool, deviation: float | None) -> Quality:

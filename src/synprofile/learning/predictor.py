@@ -1,6 +1,6 @@
 """One label in one language: its SVMs, their calibration and their measured quality."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -20,6 +20,8 @@ Vectors = Sequence[Mapping[str, csr_array]]
 
 NO_EVIDENCE = "no evidence"
 UNFAMILIAR = "unlike the training text"
+OTHER_GENRES = "*"
+"""Stands for the genres whose training corpora lack a label."""
 _LEAST_CERTAINTY = 1e-3
 """What is left of the scores when there is no estimate, so that there still is a best guess."""
 
@@ -73,6 +75,8 @@ class Genre:
     """The stacked scores' distance from `centre` is multiplied by `slope`."""
     width: float = 1.0
     """A factor on a number's intervals."""
+    gain: float = 0.0
+    """The log loss that it saved on held-out people, in nats."""
 
 
 @dataclass(frozen=True)
@@ -113,8 +117,7 @@ class Predictor:
         centres = np.zeros((len(slopes), len(self.columns)))
         if self.genres:
             slopes[:], evidence[:] = _LEAST_CERTAINTY, False
-        for name, genre in self.genres.items():
-            rows = context.genres == name
+        for rows, genre in self._by_genre(context):
             slopes[rows], centres[rows] = max(genre.slope, _LEAST_CERTAINTY), genre.centre
             evidence[rows] = genre.evidence
         kept = context.certainty.clip(_LEAST_CERTAINTY)[:, None]
@@ -185,9 +188,19 @@ class Predictor:
     def half_widths(self, scale: Scale, context: Context) -> Floats:
         """In standard deviations. They grow towards the base rate's as certainty falls."""
         widths = np.einsum("rk,k->r", shares(self.calibrator.knots, context.lengths), scale.half_widths)
+        for rows, genre in self._by_genre(context):
+            widths[rows] *= genre.width
+        kept = context.certainty**2
+        return np.sqrt(kept * widths**2 + (1 - kept) * np.maximum(scale.base_half_width, widths) ** 2)
+
+    def _by_genre(self, context: Context) -> Iterator[tuple[Mask, Genre]]:
         for name, genre in self.genres.items():
-            widths[context.genres == name] *= genre.width
-        return widths + (1 - context.certainty) * (scale.base_half_width - widths).clip(0)
+            yield (
+                ~np.isin(context.genres, list(self.genres))
+                if name == OTHER_GENRES
+                else context.genres == name,
+                genre,
+            )
 
     def _numbers(self, scale: Scale, numbers: Floats, evidence: Mask, context: Context) -> Floats:
         """Texts by the best guess and the two ends of its interval, all within the label's range."""

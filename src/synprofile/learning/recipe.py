@@ -33,6 +33,8 @@ class Svm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     numbers: Literal["regression", "classes"] = "regression"
     ordered: bool = False
     """Also learn the rank of classes whose names are numbered, such as age groups and periods."""
+    ranks: bool = False
+    """Learn a number's rank, which a few extreme values can't dominate. Stacking restores its units."""
     learn_excerpts: bool = False
     gram_rows: Annotated[int, Meta(ge=1)] | None = None
     """Up to this many examples are solved on the Gram matrix. Larger values of C favour it for longer."""

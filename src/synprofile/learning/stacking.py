@@ -10,25 +10,26 @@ from synprofile.learning.base_learner import ScoredSvm
 from synprofile.learning.calibration import COVERAGE, Calibrator, HeldOut, calibrate, half_widths, softmax
 from synprofile.learning.checks import Check, class_checks, number_check
 from synprofile.learning.dataset import Dataset
-from synprofile.learning.evidence import MIN_PEOPLE, has_evidence, quality_of
+from synprofile.learning.evidence import LEAST_GAIN, MIN_PEOPLE, has_evidence, log_loss_gain, quality_of
 from synprofile.learning.model import LanguageModel
-from synprofile.learning.predictor import Context, Genre, Predictor, Scale
+from synprofile.learning.predictor import OTHER_GENRES, Context, Genre, Predictor, Scale
 from synprofile.learning.recipe import PRIVATE_PEOPLE, Recipe
 from synprofile.learning.targets import Target, balanced_weights
 
 
 @dataclass(frozen=True)
 class HeldOutEstimates:
-    """One label's final estimates for one corpus's held-out whole texts."""
+    """What one label's check was made from: a corpus's held-out whole texts and excerpts."""
 
     predictor: Predictor
     check: Check
     rows: Index
-    familiarity: Floats
+    ratios: Floats
+    """Rows by references: their familiarities."""
     context: Context
     stacked: Floats
     """The scores before genre and familiarity temper them."""
-    truth: Floats
+    data: HeldOut
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,12 @@ class Stacker:
             widths = half_widths(stacked[:, 0] - truth, data, self._knots)
             base_width = float(np.quantile(np.abs(truth - base)[data.whole], COVERAGE, method="inverted_cdf"))
             mean = float(np.mean(dataset.values(target.label)[known & dataset.whole]))
+            if self.recipe.corpora:  # A language's corpora may all be of one age, so all languages count.
+                everyone = target.values[dataset.whole & ~np.isnan(target.values)]
+                mean, base_width = (
+                    target.origin,
+                    max(base_width, float(np.quantile(np.abs(everyone), COVERAGE))),
+                )
             scale = Scale(mean, target.deviation, widths, base_width, target.origin)
         else:
             rates = {target.label.classes[c]: rate for c, rate in zip(columns, base.tolist(), strict=True)}
@@ -96,17 +103,24 @@ class Stacker:
         if svms and self.recipe.corpora and self.model.references:
             predictor = self._with_genres(predictor, target, rows, data, stacked)
 
-        checks = []
+        checks, unseen = [], []
         corpora = dataset.corpora[rows] if self.recipe.corpora else np.full(len(rows), "")
         for name in np.unique(corpora).tolist() if svms else ():
-            own = (corpora == name) & data.whole
+            own = corpora == name
             checks += self._check(predictor, target, name, rows[own], data[own], stacked[own], unseen=False)
             if name in target.unseen:
                 apart = replace(data[own], scores=scores[rows[own], target.folds + target.unseen.index(name)])
-                others = fit(data[corpora != name]) if np.any(corpora != name) else calibrator
+                others = fit(data[~own]) if not own.all() else calibrator
                 found = others.combine(apart.scores, apart.lengths)
-                checks += self._check(predictor, target, name, rows[own], apart, found, unseen=True)
-        return replace(predictor, checks=checks)
+                unseen += self._check(predictor, target, name, rows[own], apart, found, unseen=True)
+        held = {
+            self.recipe.corpora[c.corpus].genre
+            for c in unseen
+            if c.quality.evidence and c.corpus in self.recipe.corpora
+        }
+        if predictor.genres and len(held) >= 2:
+            predictor = _for_other_genres(predictor)
+        return replace(predictor, checks=sorted(checks + unseen, key=lambda check: check.corpus))
 
     @property
     def _knots(self) -> Floats:
@@ -148,7 +162,7 @@ class Stacker:
                 part = replace(part, truth=truth)
             slope = _slope(scores, part, centre)
             fitted = slope * scores if predictor.scale else softmax(slope * scores + centre)
-            found[genre] = Genre(has_evidence(fitted, part), slope, centre)
+            found[genre] = Genre(has_evidence(fitted, part), slope, centre, gain=log_loss_gain(fitted, part))
         predictor = replace(predictor, genres=found)
         if predictor.scale:
             truth = data.truth[:, 0] + self._spread_within_groups(target, rows)
@@ -180,22 +194,53 @@ class Stacker:
             predictor = replace(predictor, genres={})  # Its genre's slope came from the corpus itself.
         context = self.model.context(ratios, data.lengths)
         familiarity = ratios.max(axis=1).clip(max=1) if ratios.size else np.ones(len(rows))
-        values, numeric = predictor.values(stacked, context), predictor.scale is not None
-        quality = quality_of(values, data, has_evidence(values, data), target.deviation if numeric else None)
-        medians = float(np.median(data.lengths)), float(np.median(familiarity))
+        values, whole, numeric = (
+            predictor.values(stacked, context)[data.whole],
+            data[data.whole],
+            predictor.scale,
+        )
+        quality = quality_of(
+            values, whole, has_evidence(values, whole), target.deviation if numeric else None
+        )
+        medians = float(np.median(whole.lengths)), float(np.median(familiarity[data.whole]))
         check = Check(corpus, self.lang, unseen, people, *medians, quality)
         if numeric:
             guess, truth = (
-                target.origin + target.deviation * column[:, 0] for column in (values, data.truth)
+                target.origin + target.deviation * column[:, 0] for column in (values, whole.truth)
             )
             check = replace(check, number=number_check(guess, truth))
         else:
             check = replace(
-                check, classes=class_checks(list(predictor.base_rates), values, data.truth, least)
+                check, classes=class_checks(list(predictor.base_rates), values, whole.truth, least)
             )
         if self.observe:
-            self.observe(HeldOutEstimates(predictor, check, rows, familiarity, context, stacked, data.truth))
+            self.observe(HeldOutEstimates(predictor, check, rows, ratios, context, stacked, data))
         return [check]
+
+
+def _for_other_genres(predictor: Predictor) -> Predictor:
+    """A label that held in two genres while each was left out is also claimed for those that lack it.
+
+    It gets the least slope and the widest intervals of the genres that have it.
+    """
+    known = predictor.genres.values()
+    other = Genre(
+        True, min(1, *(g.slope for g in known)), predictor.neutral, max(1, *(g.width for g in known))
+    )
+    return replace(predictor, genres=predictor.genres | {OTHER_GENRES: other})
+
+
+def share_evidence(models: dict[str, LanguageModel]) -> None:
+    """Judge each genre's evidence over all languages, for a language with too few people to show it alone.
+
+    Log likelihood ratios add up. The language's own people must still favour the label, by a nat.
+    """
+    predictors = [predictor for model in models.values() for predictor in model.predictors.values()]
+    for predictor in predictors:
+        alike = [other.genres for other in predictors if other.label.name == predictor.label.name]
+        for name, genre in predictor.genres.items():
+            if genre.gain > 1 and sum(own[name].gain for own in alike if name in own) > LEAST_GAIN:
+                predictor.genres[name] = replace(genre, evidence=True)
 
 
 def _cross_fitted(fit: Callable[[HeldOut], Calibrator], data: HeldOut, folds: Index) -> Floats:

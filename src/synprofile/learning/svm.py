@@ -55,6 +55,10 @@ class Problem:
 def problems(label: Label, values: Floats, svm: Svm) -> Iterator[Problem]:
     """The SVMs that a label needs, for rows with these values. Numbers come standardised."""
     if not label.classes and svm.numbers == "regression":
+        if svm.ranks:
+            from scipy.stats import rankdata
+
+            values = (rankdata(values) - (len(values) + 1) / 2) * 12**0.5 / len(values)
         yield Problem(OutputCode(np.ones((1, 1))), values[:, None], None, regression=True)
         return
     numbers, classes = np.empty(0), values.astype(np.int64)

@@ -22,7 +22,7 @@ from synprofile.learning.dataset import Dataset
 from synprofile.learning.familiarity import COMMON_WORDS, familiarities, references_of
 from synprofile.learning.model import LanguageModel
 from synprofile.learning.recipe import BaseLearner, Recipe
-from synprofile.learning.stacking import HeldOutEstimates, Stacker
+from synprofile.learning.stacking import HeldOutEstimates, Stacker, share_evidence
 from synprofile.learning.targets import Target
 from synprofile.parallel.workers import limited_threads, process_count
 from synprofile.progress import progress
@@ -42,6 +42,19 @@ def learn(
     labels = labels_of([example.labels for example in dataset.examples])
     targets = [Target.of(label, dataset, persons, recipe) for label in labels]
     families, svms = train_learners(recipe, dataset, targets, persons, jobs)
+    return stack_learners(recipe, dataset, targets, persons, families, svms, observe)
+
+
+def stack_learners(
+    recipe: Recipe,
+    dataset: Dataset,
+    targets: list[Target],
+    persons: Index,
+    families: dict[str, list[dict[str, FittedFamily]]],
+    svms: dict[tuple[str, str], list[tuple[int, ScoredSvm]]],
+    observe: Callable[[HeldOutEstimates], None] | None = None,
+) -> dict[str, LanguageModel]:
+    """Each language's model, from what `train_learners` gave."""
     models = {}
     with limited_threads(1):  # These matrices are too small to share between threads.
         for lang in np.unique(dataset.languages).tolist():
@@ -58,6 +71,7 @@ def learn(
                 if not np.isnan(target.values[rows]).all()
             }
             models[lang] = replace(model, predictors=predictors)
+    share_evidence(models)
     return models
 
 

@@ -166,14 +166,15 @@ def _extract_batch(
         }
         raw = reader.recipe.needs_trees and any(own[0].trees is None for own in parts.values())
         own_reader = replace(reader, parser=parser_for(str(reader.parser), lang) if raw else None)
-        texts = iter(own_reader.texts([posts for own in parts.values() for posts in own]))
+        texts = own_reader.texts([posts for own in parts.values() for posts in own])
+        samples, end = own_reader.samples(texts), 0
         for place, own in parts.items():
-            read_texts = [next(texts) for _ in own]
+            start, end = end, end + len(own)
             found[place] = _Extracted(
                 found[place][0],
-                list(map(own_reader.sample, read_texts)),
+                samples[start:end],
                 own_reader.parser_name(own[0]),
-                read_texts[0] if items[place].detailed else None,
+                texts[start] if items[place].detailed else None,
                 [persons.FAMILY.count(Passage(half, lang)) for half in own[0].halves()] if halves else [],
             )
     return found

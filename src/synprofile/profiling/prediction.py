@@ -145,7 +145,7 @@ class Prediction:
     def _score(self, lang: str, slices: list[Posts]) -> tuple[Scores, list[Text]]:
         reader = self.reader(lang)
         texts = reader.texts(slices)
-        scores = score(self.model_for(lang).language(lang), list(map(reader.sample, texts)))
+        scores = score(self.model_for(lang).language(lang), reader.samples(texts))
         return scores, texts if self.explained else []
 
     def _recognise(self, prepared: Prepared) -> Known | None:

@@ -12,7 +12,7 @@ from synprofile.errors import UnsupportedLanguage
 from synprofile.features.family import Family
 from synprofile.features.keys import Counts
 from synprofile.features.passage import Passage
-from synprofile.features.sampling import Text, by_sentence, sentences_to_parse, unparsed
+from synprofile.features.sampling import Text, by_sentence, count_all, sentences_to_parse, unparsed
 from synprofile.learning import familiarity
 from synprofile.learning.model import LanguageModel, Scores
 from synprofile.learning.recipe import Recipe
@@ -64,6 +64,11 @@ class Reader:
 
     def sample(self, text: Text) -> Sample:
         return Sample(text.count(self.families), text.whole.length, len(text.whole.texts))
+
+    def samples(self, texts: Sequence[Text]) -> list[Sample]:
+        """As `sample`, for texts of one language."""
+        counts = count_all(texts, self.families)
+        return [Sample(own, t.whole.length, len(t.whole.texts)) for own, t in zip(counts, texts, strict=True)]
 
     def texts(self, batch: Sequence[Posts]) -> list[Text]:
         """The texts of some posts in one language. They are parsed together, as that is faster."""

@@ -92,4 +92,6 @@ def frame(results: Iterable[Result | Failure], row: Callable[[Result], Record]) 
     rows = [r.columns | {"id": r.id, "error": str(r)} if isinstance(r, Failure) else row(r) for r in results]
     first = next(row for row, result in zip(rows, results, strict=True) if not isinstance(result, Failure))
     table = pd.DataFrame(rows)
-    return table.reindex(columns=[*(first | dict.fromkeys(table.columns.drop("error", errors="ignore"))), "error"])
+    return table.reindex(
+        columns=[*(first | dict.fromkeys(table.columns.drop("error", errors="ignore"))), "error"]
+    )

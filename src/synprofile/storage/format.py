@@ -134,6 +134,7 @@ class Genre(Struct):
     slope: float
     centre: np.ndarray
     width: float
+    gain: float
 
 
 class Moments(Struct):
