@@ -1,10 +1,11 @@
 """What each part of the default profiling recipe adds.
 
-python benchmarks/ablation.py DATA [pan15 large]
+python benchmarks/ablation.py DATA
 
-DATA holds pan15, pan17-es and pan18-en. Each row is a Markdown table's.
+DATA holds pan17-es and pan18-en. The output is a Markdown table.
 """
 
+import random
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -12,21 +13,20 @@ from pathlib import Path
 import numpy as np
 from msgspec import structs
 
-from synprofile import Profiler
 from synprofile.corpus.labels.corpora import read_corpus
-from synprofile.evaluation.folds import cross_validate
-from synprofile.evaluation.measures import figures
-from synprofile.evaluation.profiling import held_out
+from synprofile.evaluation import baselines
+from synprofile.evaluation.outcomes import Outcome
+from synprofile.learning.folds import deal_folds
 from synprofile.learning.recipe import load_recipe
 from synprofile.learning.training import learn
-from synprofile.profiling.model import ProfileModel, remember
-from synprofile.profiling.persons import group
+from synprofile.parallel.batches import Resources
+from synprofile.profiling.training import extract_authors
 
-LANGUAGES = ("en", "es", "it", "nl")
 GROUPS = {
     "syntactic n-grams": ("syntax", "grammar"),
     "agreement": ("agreement", "self_reference"),
-    "words": ("words", "word_pairs"),
+    "words": ("words", "word_pairs", "telling_words"),
+    "the learner on telling words": ("telling_words",),
     "characters": ("characters", "marks"),
     "concepts": ("concepts",),
     "statistics": ("statistics",),
@@ -35,7 +35,7 @@ GROUPS = {
 
 def keeping(recipe, names):
     experts = [
-        structs.replace(e, features=tuple(n for n in e.features if n in names)) for e in recipe.all_experts
+        structs.replace(e, features=tuple(n for n in e.features if n in names)) for e in recipe.base_learners
     ]
     features = {name: recipe.features[name] for name in names}
     return structs.replace(recipe, features=features, experts=tuple(e for e in experts if e.features))
@@ -50,68 +50,49 @@ def changing(recipe, **settings):
     return structs.replace(recipe, features=features)
 
 
-def with_svm(recipe, **settings):
-    return structs.replace(recipe, svm=structs.replace(recipe.svm, **settings))
-
-
 def variants(recipe):
     yield "default", recipe
     for name, members in GROUPS.items():
         yield f"without {name}", keeping(recipe, [other for other in recipe.features if other not in members])
     yield "syntactic n-grams alone", keeping(recipe, GROUPS["syntactic n-grams"])
     yield "without chi-square", changing(recipe, chi2=0, chi2_power=0)
-    yield "without tf-idf", changing(recipe, tfidf=False, sublinear=False)
 
 
-def examples_of(recipe, folder, step=1):
-    examples, _ = Profiler(recipe).examples(read_corpus([folder])[::step])
-    return [replace(example, excerpts=[], passage=None) for example in examples]
+def tasks(data):
+    """Each task's name, label, and samples of authors."""
+    english, spanish = (read_corpus([data / name]) for name in ("pan18-en", "pan17-es"))
+    yield "gender, 1,000 of PAN18", "gender", [english[::3]]
+    yield "gender, 933 of PAN17", "gender", [spanish[::3]]
+    varieties, chance = sorted({author.labels["variety"] for author in spanish}), random.Random(1)
+    members = [[author for author in spanish if author.labels["variety"] == name] for name in varieties]
+    samples = [[a for own in chance.sample(members, 3) for a in chance.sample(own, 40)] for _ in range(5)]
+    yield "three varieties, 120 of PAN17", "variety", samples
 
 
-def official_measure(outcomes):
-    return figures(outcomes, "profile")["GLOBAL"].value
-
-
-def pan15(data, recipe):
-    sets = [
-        [examples_of(recipe, data / "pan15" / part / lang) for part in ("train", "test")]
-        for lang in LANGUAGES
-    ]
-    print("| recipe | official GLOBAL | strangers' GLOBAL |")
-    for name, variant in [
-        *variants(recipe),
-        ("without recognising people", structs.replace(recipe, recognise=False)),
-        ("without class weights", with_svm(recipe, balanced=False)),
-        ("without the order of ages", with_svm(recipe, ordered=False)),
-    ]:
-
-        def run(train, test, variant=variant):
-            model = ProfileModel.train(variant, train, "bundled", {})
-            return [held_out(model, example) for example in test]
-
-        official = [official_measure(run(train, test)) for train, test in sets]
-        strangers = [
-            official_measure(cross_validate(train, group(train, remember(train)), 5, run))
-            for train, _ in sets
-        ]
-        print(f"| {name} | {np.mean(official):.3f} | {np.mean(strangers):.3f} |", flush=True)
-
-
-def large(data, recipe):
-    """Gender accuracy on five folds of held-out people, with every second author of each corpus."""
-    for corpus in ("pan18-en", "pan17-es"):
-        examples = [
-            replace(e, labels={"gender": e.labels["gender"]}) for e in examples_of(recipe, data / corpus, 2)
-        ]
-        persons = group(examples, remember(examples))
-        print(f"| recipe | {corpus} |")
-        for name, variant in variants(recipe):
-            (learnt,) = learn(variant, examples, persons).values()
-            print(f"| {name} | {learnt.predictors['gender'].quality.score:.3f} |", flush=True)
+def accuracies(recipe, label, authors):
+    """For each variant, and for tf-idf with a linear SVM, on the same five folds of people."""
+    authors = [replace(author, labels={label: author.labels[label]}) for author in authors]
+    found, people = extract_authors(authors, recipe, "bundled", Resources(), None, join=True)
+    dataset, examples = found.dataset, found.dataset.examples
+    lang = max(found.texts, key=lambda code: len(found.texts[code]))
+    scores = {
+        name: learn(own, dataset, people.numbers)[lang].predictors[label].quality.score
+        for name, own in variants(recipe)
+    }
+    folds = deal_folds(people.numbers, [np.array([example.labels[label] for example in examples])], 5)
+    outcomes = [Outcome(e.id, e.lang, e.labels, fold=fold) for e, fold in zip(examples, folds, strict=True)]
+    posts = {author.id: "\n".join(author.posts) for author in authors}
+    guesses = baselines.tfidf_outcomes([posts[example.id] for example in examples], outcomes)
+    return scores | {baselines.TITLE: np.mean([guess.predicted == guess.gold for guess in guesses])}
 
 
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    for part in sys.argv[2:] or ("pan15", "large"):
-        {"pan15": pan15, "large": large}[part](Path(sys.argv[1]), load_recipe("default"))
+    columns = {}
+    for task, label, samples in tasks(Path(sys.argv[1])):
+        runs = [accuracies(load_recipe("default"), label, authors) for authors in samples]
+        columns[task] = {name: np.mean([run[name] for run in runs]) for name in runs[0]}
+    print(f"| recipe | {' | '.join(columns)} |")
+    for name in columns[task]:
+        print(f"| {name} | {' | '.join(f'{column[name]:.3f}' for column in columns.values())} |")

@@ -1,11 +1,13 @@
 """Speed and memory of profiling, beside spaCy with plain Python on the same cores.
 
-python benchmarks/profiling.py DATA [extraction profile scale commands train]
+python benchmarks/profiling.py DATA [extraction profile scale commands train blogs crowd]
 
-DATA holds pan15, pan17-es and pan18-en. The baseline needs spaCy and its en_core_web_sm.
+DATA holds pan15, pan17-es, pan18-en and blogs-en. The baseline needs spaCy and its en_core_web_sm.
 """
 
+import csv
 import os
+import random
 import shutil
 import sys
 import tempfile
@@ -16,10 +18,13 @@ from pathlib import Path
 from baselines import plain_ngrams
 from timing import BASELINE, SYNPROFILE, timed
 
+from synprofile.corpus.labels.corpora import read_corpus
 from synprofile.corpus.sources import read_authors
 from synprofile.features.syntactic import Syntactic
+from synprofile.learning.recipe import load_recipe
 from synprofile.parallel.workers import usable_cores
 from synprofile.profiling.posts import Posts
+from synprofile.profiling.reading import Reader
 
 
 def last_authors(corpus, count, work):
@@ -33,7 +38,9 @@ def last_authors(corpus, count, work):
 
 def extraction(data, work):
     authors = read_authors([last_authors(data / "pan18-en", 30, work)])
-    passages = [Posts.of(author).passage("bundled") for author in authors]
+    passages = [
+        text.whole for text in Reader(load_recipe("paper"), "bundled").texts(list(map(Posts.of, authors)))
+    ]
     start = time.process_time()
     totals = [Syntactic().count(passage.bare()).counts.sum() for passage in passages]
     ours, plain = time.process_time() - start, 0.0
@@ -67,6 +74,11 @@ def scale(data, work):
             f"profile, {count} authors:",
             timed(*SYNPROFILE, "profile", last_authors(data / "pan18-en", count, work)),
         )
+    table = mixed_authors(data, 20_000, 3, work)
+    print(
+        "profile, 20,000 authors of 3 tweets:",
+        timed(*SYNPROFILE, "profile", table, "--format", "csv", failures=True),
+    )
     authors = read_authors([last_authors(data / "pan18-en", 2000, work)])
     tweets = [" ".join(post.split()) for author in authors for post in author.posts]
     for count in (20_000, 200_000):
@@ -107,20 +119,53 @@ def commands(data, work):
     print("SyntacticVectorizer, 100 authors:", timed(sys.executable, "-c", code))
 
 
+def mixed_authors(data, count, tweets, work):
+    """A table of invented authors, each of whom has tweets of five people of one gender."""
+    people, chance, path = read_corpus([data / "pan18-en"]), random.Random(0), work / f"{count}x{tweets}.csv"
+    by_gender = [[p for p in people if p.labels["gender"] == gender] for gender in ("female", "male")]
+    with path.open("w", newline="") as file:
+        rows = csv.writer(file)
+        rows.writerow(["author", "gender", "text"])
+        for number in range(count):
+            sources = chance.sample(by_gender[number % 2], 5)
+            for post in chance.sample([post for person in sources for post in person.posts], tweets):
+                rows.writerow([f"a{number}", sources[0].labels["gender"], post])
+    return path
+
+
+def train_on(table, work, *options):
+    return timed(*SYNPROFILE, "train", table, "-o", work / "large.model", *options)
+
+
 def train(data, work):
-    rows = (data / "pan18-en/truth.txt").read_text().splitlines()
-    for count in (300, 3000):
-        folder = work / f"train-{count}"
-        shutil.copytree(last_authors(data / "pan18-en", count, work), folder)
-        own = [row for row in rows if (folder / f"{row.split(':')[0]}.xml").exists()]
-        (folder / "truth.txt").write_text("\n".join(own))
-        print(f"train, {count} authors:", timed(*SYNPROFILE, "train", folder, "-o", work / "large.model"))
+    table = mixed_authors(data, 12_000, 100, work)
+    print("train, 12,000 authors of 100 tweets:", train_on(table, work, "--label", "gender"))
+
+
+def blogs(data, work):
+    """Gender and age."""
+    people = read_corpus([data / "blogs-en"])
+    for count in (900, 9000):
+        with (work / "blogs.csv").open("w", newline="") as file:
+            rows = (
+                [p.id, p.labels["gender"], p.labels["age"], post] for p in people[:count] for post in p.posts
+            )
+            csv.writer(file).writerows([["author", "gender", "age", "text"], *rows])
+        print(
+            f"train, {count} bloggers:",
+            train_on(work / "blogs.csv", work, "--label", "gender", "--label", "age"),
+        )
+
+
+def crowd(data, work):
+    table = mixed_authors(data, 100_000, 20, work)
+    print("train, 100,000 authors of 20 tweets:", train_on(table, work, "--label", "gender"))
 
 
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    parts = {part.__name__: part for part in (extraction, profile, scale, commands, train)}
+    parts = {part.__name__: part for part in (extraction, profile, scale, commands, train, blogs, crowd)}
     print(f"{usable_cores()} cores, load {os.getloadavg()[0]:.1f}")
     with tempfile.TemporaryDirectory() as scratch:
         for name in sys.argv[2:] or parts:

@@ -24,12 +24,12 @@ class Cost(NamedTuple):
         return f"{self.seconds:.2f} s, {self.gigabytes:.2f} GB"
 
 
-def timed(*command, repeat=1, environment=None):
-    """The best of some runs, each with an empty parse cache."""
-    return min(_once(command, environment or {}) for _ in range(repeat))
+def timed(*command, repeat=1, environment=None, failures=False):
+    """The best of some runs, each with an empty cache. With `failures`, some authors may get no result."""
+    return min(_once(command, environment or {}, failures) for _ in range(repeat))
 
 
-def _once(command, environment):
+def _once(command, environment, failures):
     with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile() as errors:
         start, peak = time.perf_counter(), 0
         environment = os.environ | environment | {"SYNPROFILE_CACHE": cache}
@@ -44,7 +44,7 @@ def _once(command, environment):
                 with suppress(psutil.Error):
                     peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(True)]))
         seconds = time.perf_counter() - start
-        if process.returncode:
+        if process.returncode not in (0, int(failures)):
             errors.seek(0)
             sys.exit(f"{command} failed: {errors.read().decode()[-500:]}")
         return Cost(seconds, peak / 1e9)

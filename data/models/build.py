@@ -1,83 +1,113 @@
-"""Rebuild the bundled profile models, or measure their recipe by cross-validation.
+"""Rebuild the bundled profile models and their cards.
 
-    python data/models/build.py DATA
-    python data/models/build.py DATA --cv 5 -o REPORT
+    python data/models/build.py DATA [-o FOLDER] [--checkpoint FILE] [--held-out FILE.csv]
 
-DATA holds pan15/train/{en,es,it,nl}, pan17-es and pan18-en.
-Parses are cached, so a stopped run resumes quickly.
+DATA holds the corpora that corpora.py names. With --checkpoint, the features are kept in FILE, and a run that
+finds them there starts from them. --held-out writes every held-out estimate, for benchmarks/cohorts.py.
+Both files describe the corpora's people, so keep them out of the project.
 """
 
 import argparse
 import logging
-import sys
+import pickle
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+from cards import write_cards
+from corpora import CORPORA, language_of, training_authors
 from msgspec import structs
+from scipy.optimize import minimize_scalar
+from scipy.special import log_expit
 
-from synprofile import Author, Profiler
-from synprofile.cli.shared.results import show_quality
-from synprofile.corpus.labels.corpora import read_corpus
-from synprofile.evaluation.outcomes import View
-from synprofile.evaluation.profiling import cross_validation
-from synprofile.evaluation.summary import summarise
-from synprofile.features.family import Ngrams
-from synprofile.learning.recipe import Recipe, load_recipe
-from synprofile.reports.pages import write_evaluation
-from synprofile.reports.tables import evaluation_table
-from synprofile.storage import files as storage
+from synprofile.learning.recipe import load_recipe
+from synprofile.parallel.batches import Resources
+from synprofile.profiling.model import ProfileModel
+from synprofile.profiling.training import extract_authors
 
-CORPORA = ("pan15/train", "pan17-es", "pan18-en")
-MIN_PEOPLE = 10
+RECIPE = structs.replace(load_recipe("default"), corpora=CORPORA).made_private()
 
 
-def recipe() -> Recipe:
-    """The default one, without any author's vector or any n-gram that few people used."""
-    default = load_recipe("default")
-    features = {
-        name: structs.replace(family, min_count=MIN_PEOPLE) if isinstance(family, Ngrams) else family
-        for name, family in default.features.items()
+def features(data, checkpoint):
+    """The dataset without the few authors who don't write their corpus's language, and who wrote what."""
+    if checkpoint and checkpoint.exists():
+        return pickle.loads(checkpoint.read_bytes())
+    found, people = extract_authors(training_authors(data), RECIPE, "bundled", Resources(), None, join=True)
+    kept = np.array([example.lang == language_of(example.corpus) for example in found.dataset.examples])
+    result = replace(found, dataset=found.dataset.select(kept)), people.numbers[kept]
+    if checkpoint:
+        checkpoint.write_bytes(pickle.dumps(result))
+    return result
+
+
+def held_out_table(dataset, found):
+    """One check's rows: who they are, the truth, and the final estimate."""
+    predictor, check, context = found.predictor, found.check, found.context
+    examples = [dataset.examples[owner] for owner in dataset.owners[found.rows]]
+    names = np.array([reference.corpus for reference in found.references])
+    values = predictor.values(found.stacked, context)
+    table = {
+        "corpus": check.corpus,
+        "unseen": check.unseen,
+        "lang": check.lang,
+        "label": predictor.label.name,
+        "id": [example.id for example in examples],
+        "person": found.data.persons,
+        "gender": [example.labels.get("gender") for example in examples],
+        "whole": found.data.whole,
+        "n_words": context.lengths,
+        "familiarity": found.ratios.max(axis=1).clip(max=1),
+        "nearest_corpus": names[found.ratios.argmax(axis=1)],
+        "evidence": predictor.tempering(context)[2],
+        "truth": [example.labels[predictor.label.name] for example in examples],
     }
-    return structs.replace(default, features=features, private=True, recognise=False)
+    if scale := predictor.scale:
+        estimate = scale.origin + scale.deviation * values[:, 0]
+        half = scale.deviation * predictor.half_widths(scale, context)
+        table |= {"estimate": estimate, "low": estimate - half, "high": estimate + half}
+    else:
+        table |= {f"probability_{name}": values[:, place] for place, name in enumerate(predictor.base_rates)}
+        table["untempered_log_odds"] = found.stacked[:, 1] - found.stacked[:, 0]
+    return pd.DataFrame(table)
 
 
-def authors(data: Path) -> list[Author]:
-    found = read_corpus([data / corpus for corpus in CORPORA])
-    for author in found:
-        author.labels.pop("variety", None)
-    return found
+def certainty_by_familiarity(table):
+    """For each band of familiarity, the factor on gender's log odds that has the least log loss in corpora
+    that were wholly held out. The default recipe's `familiarity` follows these."""
+    rows = table[table.unseen & table.whole & (table.label == "gender")]
+    weights = np.sqrt(rows.groupby("corpus").id.transform("size"))  # So that no corpus drowns the others.
+    weights /= rows.groupby(["corpus", "truth"]).id.transform("size")
+    margins = rows.untempered_log_odds * np.where(rows.truth == "male", 1, -1)
+
+    def best(band):
+        return minimize_scalar(lambda f: -weights[band.index] @ log_expit(f * band), bounds=(0, 2)).x
+
+    bands = pd.cut(rows.familiarity, [0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 1])
+    return margins.groupby(bands, observed=True).agg(["size", best])
 
 
-def measure(profiler: Profiler, corpus: list[Author], folds: int, folder: Path) -> None:
-    """Strangers from PAN15 and from the two large corpora are scored apart, as their years differ."""
-    evaluation = cross_validation(profiler, corpus, folds, shuffled_too=False)
-    outcomes = evaluation.views[0].outcomes
-    views = [
-        View("all", "all strangers", outcomes),
-        View("pan15", "PAN15", [outcome for outcome in outcomes if "open" in outcome.gold]),
-        View("large", "PAN17 or PAN18", [outcome for outcome in outcomes if "open" not in outcome.gold]),
-    ]
-    summary = summarise(replace(evaluation, views=views))
-    write_evaluation(summary, folder)
-    sys.stdout.writelines(evaluation_table(summary))
+def publish(model, parser_names, table, folder):
+    for lang in model.languages:
+        replace(model, parser_names=parser_names, people_only=True).only(lang).save(folder / f"{lang}.model")
+    write_cards(model, table[table.whole], folder)
+    print(certainty_by_familiarity(table))
 
 
-def main() -> None:
+def main():
     options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     options.add_argument("data", type=Path)
-    options.add_argument("--cv", type=int, metavar="K")
-    options.add_argument("-o", "--output", type=Path)
+    options.add_argument("-o", "--output", type=Path, default=Path(__file__).parent)
+    options.add_argument("--checkpoint", type=Path)
+    options.add_argument("--held-out", type=Path)
     arguments = options.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    profiler, corpus = Profiler(recipe()), authors(arguments.data)
-    if arguments.cv:
-        measure(profiler, corpus, arguments.cv, arguments.output or Path("build/bundled"))
-    elif model := profiler.fit(corpus).model:
-        for lang, learnt in model.languages.items():
-            storage.save(
-                model.only(lang), "profile", (arguments.output or Path(__file__).parent) / f"{lang}.model"
-            )
-            show_quality(lang, learnt)
+    (found, persons), seen = features(arguments.data, arguments.checkpoint), []
+    model = ProfileModel.train(RECIPE, found.dataset, persons, found.texts, observe=seen.append)
+    table = pd.concat([held_out_table(found.dataset, estimates) for estimates in seen], ignore_index=True)
+    if arguments.held_out:
+        table.to_csv(arguments.held_out, index=False)
+    publish(model, found.parser_names, table, arguments.output)
 
 
 if __name__ == "__main__":

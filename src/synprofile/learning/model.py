@@ -70,18 +70,22 @@ class LanguageModel:
             by_label, familiarities(self.references, features.get(COMMON_WORDS, ()), tokens), lengths
         )
 
-    def context(self, ratios: Floats, lengths: Index) -> Context:
+    def context(self, ratios: Floats, lengths: Index, certainty: Floats | float = 1.0) -> Context:
         """`ratios` are the texts' familiarities, by reference."""
         if not self.references:
-            return Context(lengths, np.ones(len(lengths)), np.full(len(lengths), ""))
+            return Context(lengths, certainty * np.ones(len(lengths)), np.full(len(lengths), ""))
         genres = np.array([reference.genre for reference in self.references])[ratios.argmax(axis=1)]
-        return Context(lengths, remaining_certainty(ratios.max(axis=1), self.certainty), genres)
+        return Context(lengths, certainty * remaining_certainty(ratios.max(axis=1), self.certainty), genres)
 
     def assess(
-        self, scores: Scores, known: Mapping[int, tuple[float, Labels]] | None = None
+        self,
+        scores: Scores,
+        known: Mapping[int, tuple[float, Labels]] | None = None,
+        certainty: Floats | float = 1.0,
     ) -> list[Assessment]:
-        """`known` has, by the text's place, the probability and the labels of a recognised person."""
-        context = self.context(scores.familiarities, scores.lengths)
+        """`known` has, by the text's place, the probability and the labels of a recognised person.
+        `certainty` is a further factor on what each text's familiarity leaves."""
+        context = self.context(scores.familiarities, scores.lengths, certainty)
         results = [Assessment({}, None, None) for _ in scores.lengths]
         if self.references:
             results = [

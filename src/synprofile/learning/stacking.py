@@ -11,6 +11,7 @@ from synprofile.learning.calibration import COVERAGE, Calibrator, HeldOut, calib
 from synprofile.learning.checks import Check, class_checks, number_check
 from synprofile.learning.dataset import Dataset
 from synprofile.learning.evidence import LEAST_GAIN, MIN_PEOPLE, has_evidence, log_loss_gain, quality_of
+from synprofile.learning.familiarity import Reference
 from synprofile.learning.model import LanguageModel
 from synprofile.learning.predictor import OTHER_GENRES, Context, Genre, Predictor, Scale
 from synprofile.learning.recipe import PRIVATE_PEOPLE, Recipe
@@ -24,6 +25,7 @@ class HeldOutEstimates:
     predictor: Predictor
     check: Check
     rows: Index
+    references: list[Reference]
     ratios: Floats
     """Rows by references: their familiarities."""
     context: Context
@@ -214,7 +216,11 @@ class Stacker:
                 check, classes=class_checks(list(predictor.base_rates), values, whole.truth, least)
             )
         if self.observe:
-            self.observe(HeldOutEstimates(predictor, check, rows, ratios, context, stacked, data))
+            self.observe(
+                HeldOutEstimates(
+                    predictor, check, rows, self.model.references, ratios, context, stacked, data
+                )
+            )
         return [check]
 
 

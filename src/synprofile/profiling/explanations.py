@@ -54,7 +54,11 @@ class Explanation:
 
 
 def explain(
-    model: LanguageModel, texts: Sequence[Text], samples: Sequence[Sample], estimates: dict[str, Estimate]
+    model: LanguageModel,
+    texts: Sequence[Text],
+    samples: Sequence[Sample],
+    estimates: dict[str, Estimate],
+    certainty: float = 1.0,
 ) -> dict[str, Explanation]:
     """For each label with evidence, the features that moved it most, averaged over an author's slices."""
     contrasts = {
@@ -63,7 +67,7 @@ def explain(
         if estimate.evidence and label in model.predictors
     }
     scores = score(model, samples).averaged(np.zeros(1, int))
-    context = model.context(scores.familiarities, scores.lengths)
+    context = model.context(scores.familiarities, scores.lengths, certainty)
     sums: dict[str, dict[Place, Floats]] = {label: {} for label in contrasts}
     levels: dict[Place, Floats] = {}
     for sample in samples:

@@ -12,7 +12,7 @@ from synprofile.corpus.labels.ages import AGE, AGE_GROUP
 from synprofile.errors import UnsupportedLanguage
 from synprofile.features.keys import string_keys
 from synprofile.features.sampling import Text
-from synprofile.learning.arrays import Index
+from synprofile.learning.arrays import Floats, Index
 from synprofile.learning.dataset import Dataset
 from synprofile.learning.model import Assessment, LanguageModel, Scores
 from synprofile.learning.predictor import Estimate
@@ -111,9 +111,15 @@ class ProfileModel:
             raise unsupported(lang, list(self.languages))
         return self.languages[lang]
 
-    def assess(self, lang: str, scores: Scores, known: Mapping[int, Known] | None = None) -> list[Assessment]:
+    def assess(
+        self,
+        lang: str,
+        scores: Scores,
+        known: Mapping[int, Known] | None = None,
+        certainty: Floats | float = 1.0,
+    ) -> list[Assessment]:
         model = self.language(lang)
-        results = model.assess(scores, known)
+        results = model.assess(scores, known, certainty)
         if self.age_groups and AGE in model.predictors and AGE_GROUP not in model.predictors:
             for result in results:
                 if group := age_group(result.estimates[AGE], model.predictors[AGE]):

@@ -18,7 +18,7 @@ from synprofile.learning.model import LanguageModel, Scores
 from synprofile.learning.predictor import Estimate, Predictor
 from synprofile.parallel.batches import Resources, attempt
 from synprofile.parsing import prepare
-from synprofile.profiling.automation import seems_automated
+from synprofile.profiling.automation import automation_score
 from synprofile.profiling.explanations import explain
 from synprofile.profiling.model import Known, Profile, ProfileModel, bundled_model
 from synprofile.profiling.posts import Posts
@@ -28,6 +28,8 @@ from synprofile.profiling.recognition import IDENTITY_FAMILY
 MIN_WORDS = 20
 REPEATS_ONLY = "too little text once repeats count once"
 AUTOMATED = "the text seems automated"
+_NEARLY_AUTOMATED = (-2.5, 0.0), (1.0, 0.3)
+"""From the log odds of automation, above its threshold, to the share of certainty that remains."""
 _MIN_SLICE = 1000
 _WORDS_AT_ONCE = 15_000
 
@@ -43,6 +45,8 @@ class Prepared(NamedTuple):
     columns: dict[str, str]
     withheld: str | None
     """Why they get no estimates, if so."""
+    certainty: float
+    """Below 1 for text that nearly seems automated."""
 
 
 @dataclass(frozen=True)
@@ -93,8 +97,11 @@ class Prediction:
         if model.recipe.repeats_once:
             posts = posts.without_repeats()
         withheld = REPEATS_ONLY if posts.words < MIN_WORDS else None
-        if model.people_only and not self.automated and seems_automated(everything.texts, posts.lang):
-            withheld = AUTOMATED
+        certainty = 1.0
+        if model.people_only and not self.automated:
+            log_odds = automation_score(everything.texts, posts.lang)
+            withheld = AUTOMATED if log_odds > 0 else withheld
+            certainty = float(np.interp(log_odds, *_NEARLY_AUTOMATED))
         left_out = {
             "reposts": author.reposts,
             "posts in another language": posts.foreign,
@@ -102,7 +109,7 @@ class Prediction:
         }
         counted = {kind: count for kind, count in left_out.items() if count}
         slices = posts.slices(max(1, posts.words // usual))
-        return Prepared(author, everything, slices, counted, author.own_columns(), withheld)
+        return Prepared(author, everything, slices, counted, author.own_columns(), withheld, certainty)
 
     def profiles(self, batch: list[Prepared]) -> list[Profile]:
         """The profiles of some authors of one language."""
@@ -118,12 +125,15 @@ class Prediction:
         known = {row: match for row, prepared in enumerate(batch) if (match := self._recognise(prepared))}
 
         profiles = []
-        for row, (prepared, result) in enumerate(zip(batch, model.assess(lang, scores, known), strict=True)):
+        results = model.assess(lang, scores, known, np.array([prepared.certainty for prepared in batch]))
+        for row, (prepared, result) in enumerate(zip(batch, results, strict=True)):
             estimates, explanations, own = result.estimates, {}, texts[starts[row] : starts[row + 1]]
             if prepared.withheld:
                 estimates = _withheld(estimates, model.language(lang), prepared.withheld)
             if self.explained:
-                explanations = explain(model.language(lang), own, list(map(reader.sample, own)), estimates)
+                explanations = explain(
+                    model.language(lang), own, list(map(reader.sample, own)), estimates, prepared.certainty
+                )
             profile = Profile(
                 prepared.author.id,
                 lang,
