@@ -83,7 +83,7 @@ def test_weights_by_chi_square_need_many_authors_and_survive_saving(invent, tmp_
     assert factors(Profiler(jobs=1, cache=False).fit(corpus)) is None
     monkeypatch.setattr(family, "MIN_ROWS_TO_WEIGH", 24)
     trained = Profiler(jobs=1, cache=False).fit(corpus)
-    assert factors(trained).max() == pytest.approx(24**0.5, rel=0.2)
+    assert factors(trained).max() == pytest.approx(24**0.25, rel=0.1)
     trained.save(tmp_path / "model")
     for gender in ("female", "male"):
         tweets = invent.tweets("weighed", gender, 5)

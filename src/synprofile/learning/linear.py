@@ -10,7 +10,6 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import LinearOperator, cg
 
 from synprofile.features.counts import CountMatrix, SparseRows
 from synprofile.features.keys import locate
@@ -61,16 +60,11 @@ class LinearSolver:
         def kernel_times(coefficients: Floats) -> Floats:
             return np.sum([v.times(v.transposed_times(coefficients)) for v in vectors.values()], axis=0)
 
-        def system(flat: Floats) -> Floats:
-            coefficients = roots * flat.reshape(wanted.shape)
-            return (
-                flat + (roots * (centred(kernel_times(centred(coefficients))) + coefficients.sum(0))).ravel()
-            )
+        def system(scaled: Floats) -> Floats:
+            coefficients = roots * scaled
+            return scaled + roots * (centred(kernel_times(centred(coefficients))) + coefficients.sum(axis=0))
 
-        wanted = roots * task.wanted[:, None, :].astype(np.float32)
-        operator = LinearOperator((wanted.size,) * 2, system, dtype=np.float32)
-        found, _ = cg(operator, wanted.ravel(), rtol=TOLERANCE, maxiter=MAX_ITERATIONS)
-        coefficients = roots * found.reshape(wanted.shape)
+        coefficients = roots * conjugate_gradients(system, roots * task.wanted[:, None, :].astype(np.float32))
 
         weights = {name: v.transposed_times(centred(coefficients)) for name, v in vectors.items()}
         outputs = np.sum([v.times(weights[name]) for name, v in vectors.items()], axis=0)
@@ -86,6 +80,30 @@ class LinearSolver:
         }
         by_language = dict(zip(self._languages.tolist(), biases[:, -1].astype(float), strict=True))
         return Solution(outputs + biases[self._language], parts, by_language)
+
+
+def conjugate_gradients(system: Callable[[Floats], Floats], wanted: Floats) -> Floats:
+    """Solve system(x) = wanted for every column at once (Hestenes and Stiefel 1952).
+
+    SciPy's `cg` takes one column. Given them all as one, it must remove every column's large eigenvalues
+    with the same steps, and needs two or three times as many.
+    """
+
+    def dots(a: Floats, b: Floats) -> Floats:
+        return (a * b).sum(axis=0, dtype=np.float64).astype(np.float32).clip(1e-30)
+
+    found, residual, direction = np.zeros_like(wanted), wanted, wanted
+    sizes = dots(residual, residual)
+    enough = TOLERANCE**2 * sizes + 1e-20
+    for _ in range(MAX_ITERATIONS):
+        if np.all(sizes <= enough):
+            break
+        image = system(direction)
+        step = (sizes > enough) * sizes / dots(direction, image)
+        found, residual = found + step * direction, residual - step * image
+        sizes, before = dots(residual, residual), sizes
+        direction = residual + sizes / before * direction
+    return found
 
 
 class _Vectors:
