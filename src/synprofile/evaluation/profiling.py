@@ -98,15 +98,18 @@ def cross_validation(
     found, people = profiler._extract(authors, lang)
     dataset, writers = found.dataset, people.numbers
 
-    def run(train: Mask) -> list[Outcome]:
+    def run(groups: Index, train: Mask) -> list[Outcome]:
         texts = {} if models else found.texts  # Only the first fold's telling features are shown.
-        model = ProfileModel.train(recipe, dataset.select(train), writers[train], texts, profiler.jobs)
+        model = ProfileModel.train(recipe, dataset.select(train), groups[train], texts, profiler.jobs)
         models.update({code: learnt for code, learnt in model.languages.items() if code not in models})
         return held_out(model, dataset.select(~train))
 
-    strangers = shuffled = cross_validate(folds_of(dataset, writers, count), writers, run)
+    strangers = shuffled = cross_validate(folds_of(dataset, writers, count), writers, partial(run, writers))
     if people.joined:
-        shuffled = cross_validate(folds_of(dataset, np.arange(len(writers)), count), writers, run)
+        # As most published work does it: blind to who wrote what, unless the recipe is about just that.
+        files = np.arange(len(writers))
+        blind = partial(run, writers if recipe.recognise else files)
+        shuffled = cross_validate(folds_of(dataset, files, count), writers, blind)
     by_id = {author.id: author for author in authors}
     texts = ["\n".join(masked(by_id[outcome.id])[0]) for outcome in strangers]
     views = [
