@@ -7,7 +7,9 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,13 +19,16 @@ from synprofile.parsing.trees import RELATIONS, TAGS, Word
 from synprofile.text.normalise import LINK, MENTION, mask
 from synprofile.text.tokens import FACE, MAX_FORM, MAX_SENTENCE, parser_form, tokenise
 
+from .labels import Inventory, Label
+
 TESTS = {
     "en": ("tweebank-test", "ewt-test"),
     "es": ("gsd-test",),
     "it": ("postwita-test",),
     "nl": ("alpino-test",),
 }
-"""Never learnt from. Every third sentence of the matching dev file is held out too, for choosing settings."""
+"""Never learnt from. Every third sentence of the matching dev file is held out too, for choosing settings.
+A language's last treebank is the reference for features and relation subtypes."""
 WEIGHTS = {"tweebank": 4.0, "ewt": 1.3, "gsd": 2.0, "postwita": 2.5, "twittiro": 2.0, "alpino": 1.5}
 """How much more often than the others a treebank's sentences are drawn."""
 UNLABELLED = {
@@ -54,12 +59,19 @@ class Data:
     lemmas: dict[str, dict[str, str]]
     """Stanza's lemma dictionary: by tag, with "*" for any tag."""
     held_out: list[str]
+    feats: list[str]
+    """The combinations of features that can be given."""
+    deprels: list[str]
+    """RELATIONS, then the subtypes."""
+    conventions: int
+    """How many ways of annotating the files have. The reference's is the first."""
     arrays: dict[str, np.ndarray]
-    """`type_word`, `type_characters` and `word_count`; and for "gold" and each held-out set,
-    `NAME/rows` (type, tag, head, relation), `NAME/lengths` and `NAME/weights`."""
+    """`type_word`, `type_characters` and `word_count`; `allowed_feats` and `allowed_deprels` (label, class);
+    and for "gold" and each held-out set, `NAME/lengths`, `NAME/weights` and `NAME/rows` (type, tag, head,
+    relation, the label of its features, that of its full relation, and its file's convention)."""
 
     def save(self, path: Path) -> None:
-        lists = json.dumps([self.words, self.characters, self.lemmas, self.held_out]).encode()
+        lists = json.dumps([value for name, value in vars(self).items() if name != "arrays"]).encode()
         np.savez_compressed(path, lists=np.frombuffer(lists, np.uint8), **self.arrays)
 
     @classmethod
@@ -68,57 +80,111 @@ class Data:
         return cls(*json.loads(arrays.pop("lists").tobytes()), arrays)
 
 
-def prepare(folder: Path, lang: str) -> Data:
-    """Read `folder/treebanks/LANG/*.conllu` and whichever of the unlabelled corpora the folder has."""
+def prepare(folder: Path, lang: str, lexicon: dict[str, Any] | None = None) -> Data:
+    """Read `folder/treebanks/LANG/*.conllu` and whichever of the unlabelled corpora the folder has.
+
+    With the `lexicon` of a finished parser, the data is for its morphology: the words and characters are that
+    parser's, and treebanks without features or subtypes are left out.
+    """
     rng = random.Random(0)
     treebanks, held_out = _treebanks(folder / "treebanks" / lang, lang)
-    gold, weights = [], []
-    counts: Counter[str] = Counter()
+    files = {name: list(chain.from_iterable(sentences)) for name, sentences in treebanks.items()}
+    *_, reference = held_out
+    inventory = Inventory(files, reference)
+    if lexicon:
+        held_out = {reference: held_out[reference]}
+    counts = Counter(parser_form(word.form).lower() for words in files.values() for word in words)
+    gold, sources, weights = [], [], []
     for name, sentences in treebanks.items():
-        weight = WEIGHTS.get(name.partition("-")[0], 1.0)
-        for sentence in sentences:
-            counts.update(parser_form(word.form).lower() for word in sentence)
+        weight = WEIGHTS.get(_treebank(name), 1.0)
+        for sentence in sentences if lexicon is None or inventory.annotates(name) else ():
             # As written too, for people who give stanza.Pipeline their own tokens.
             written = [word._replace(form=word.form[:MAX_FORM]) for word in sentence]
             gold += [_seen(sentence), _seen(_as_tweet(sentence, lang, rng)), written]
+            sources += [name] * 3
             weights += [weight * 0.65, weight * 0.27, weight * 0.08]
-    authors = _authors(folder, lang, rng)
-
-    usage = Counter({word: float(count) for word, count in counts.items() if count > 1})
-    usage.update({word: count / 4 for word, count in authors.items() if count >= MIN_AUTHORS})
-    commonest = [word for word, _ in usage.most_common() if _is_impersonal(word)][:VOCABULARY]
-    words = SPECIALS + [word for word in commonest if word in counts]
-    letters = Counter(letter for sentence in gold for word in sentence for letter in word.form)
-    characters = SPECIALS + [letter for letter, count in letters.most_common() if count >= 10]
+    lexicon = lexicon or _lexicon(treebanks, gold, counts, _authors(folder, lang, rng))
 
     types = {SPECIALS[ROOT]: 0}
+    others = [name for name in files if not inventory.follows_reference(name)]
+    conventions = {name: number for number, name in enumerate(others, 1)}
+    feats: dict[Label, int] = {}
+    deprels: dict[Label, int] = {}
     arrays = {}
-    pools = {"gold": gold} | {name: list(map(_seen, held)) for name, held in held_out.items()}
-    for name, sentences in pools.items():
-        rows = [(types.setdefault(w.form, len(types)), w.tag, w.head, w.rel) for s in sentences for w in s]
-        arrays[f"{name}/rows"] = np.array(rows, np.int32).reshape(-1, 4).T.copy()
-        arrays[f"{name}/lengths"] = np.array([len(sentence) for sentence in sentences], np.int32)
-        arrays[f"{name}/weights"] = np.array(weights if name == "gold" else [1] * len(sentences), np.float32)
-    word_index = {word: index for index, word in enumerate(words)}
-    character_index = {letter: index for index, letter in enumerate(characters)}
-    spelt = np.zeros((len(types), MAX_FORM), np.int16)
-    for form, row in types.items():
-        spelt[row, : len(form)] = [character_index.get(letter, UNKNOWN) for letter in form] if row else 0
-    spelt[0, 0] = ROOT
-    arrays["type_characters"] = spelt
-    arrays["type_word"] = np.array([ROOT] + [word_index.get(f.lower(), UNKNOWN) for f in list(types)[1:]])
-    arrays["word_count"] = np.array([counts[word] for word in words])
-    return Data(words, characters, _lemmas(treebanks), list(held_out), arrays)
+    pools = {"gold": list(zip(gold, sources, strict=True))}
+    pools |= {name: [(_seen(sentence), None) for sentence in held] for name, held in held_out.items()}
+    for name, pool in pools.items():
+        rows = [
+            (
+                types.setdefault(word.form, len(types)),
+                word.tag,
+                word.head,
+                word.rel,
+                feats.setdefault(Label(file, word.feats), len(feats)),
+                deprels.setdefault(Label(file, word.deprel), len(deprels)),
+                conventions.get(file, 0),
+            )
+            for sentence, file in pool
+            for word in sentence
+        ]
+        arrays[f"{name}/rows"] = np.array(rows, np.int32).T.copy()
+        arrays[f"{name}/lengths"] = np.array([len(sentence) for sentence, _ in pool], np.int32)
+        arrays[f"{name}/weights"] = np.array(weights if name == "gold" else [1] * len(pool), np.float32)
+    arrays["allowed_feats"] = inventory.allowed_feats(feats)
+    arrays["allowed_deprels"] = inventory.allowed_deprels(deprels)
+    arrays |= _type_arrays(list(types), lexicon["words"], lexicon["characters"])
+    arrays["word_count"] = np.array([counts[word] for word in lexicon["words"]])
+    return Data(
+        lexicon["words"],
+        lexicon["characters"],
+        lexicon["lemmas"],
+        list(held_out),
+        inventory.feats,
+        inventory.deprels,
+        len(conventions) + 1,
+        arrays,
+    )
 
 
 def read_treebank(path: Path) -> list[Sentence]:
-    trees = read_conllu(path.read_text(encoding="utf-8"), str(path))
-    columns = (trees.word, trees.lemma, trees.tag, trees.head, trees.rel)
-    words = [
-        Word(trees.strings[word], trees.strings[lemma], *rest)
-        for word, lemma, *rest in zip(*(column.tolist() for column in columns), strict=True)
-    ]
-    return [words[start:stop] for start, stop in zip(trees.sentences, trees.sentences[1:], strict=False)]
+    trees = read_conllu(path.read_text(encoding="utf-8"), str(path), morphology=True)
+    forms, lemmas, feats, deprels = (
+        [trees.strings[index] for index in column.tolist()]
+        for column in (trees.word, trees.lemma, trees.feats, trees.deprel)
+    )
+    subtypes = [deprel.partition(":")[2] for deprel in deprels]
+    numbers = (column.tolist() for column in (trees.tag, trees.head, trees.rel))
+    words = list(map(Word, forms, lemmas, *numbers, feats, subtypes))
+    return [words[start:stop] for start, stop in pairwise(trees.sentences)]
+
+
+def _treebank(file: str) -> str:
+    return file.partition("-")[0]
+
+
+def _lexicon(
+    treebanks: dict[str, list[Sentence]], gold: list[Sentence], counts: Counter[str], authors: Counter[str]
+) -> dict[str, Any]:
+    usage = Counter({word: float(count) for word, count in counts.items() if count > 1})
+    usage.update({word: count / 4 for word, count in authors.items() if count >= MIN_AUTHORS})
+    commonest = [word for word, _ in usage.most_common() if _is_impersonal(word)][:VOCABULARY]
+    letters = Counter(letter for sentence in gold for word in sentence for letter in word.form)
+    return {
+        "words": SPECIALS + [word for word in commonest if word in counts],
+        "characters": SPECIALS + [letter for letter, count in letters.most_common() if count >= 10],
+        "lemmas": _lemmas(treebanks),
+    }
+
+
+def _type_arrays(types: list[str], words: list[str], characters: list[str]) -> dict[str, np.ndarray]:
+    word_index = {word: index for index, word in enumerate(words)}
+    character_index = {letter: index for index, letter in enumerate(characters)}
+    spelt = np.zeros((len(types), MAX_FORM), np.int16)
+    spelt[0, 0] = ROOT
+    for row, form in enumerate(types[1:], 1):
+        spelt[row, : len(form)] = [character_index.get(letter, UNKNOWN) for letter in form]
+    entries = [ROOT] + [word_index.get(form.lower(), UNKNOWN) for form in types[1:]]
+    return {"type_characters": spelt, "type_word": np.array(entries)}
 
 
 def _treebanks(folder: Path, lang: str) -> tuple[dict[str, list[Sentence]], dict[str, list[Sentence]]]:
@@ -151,7 +217,7 @@ def _harmonised(word: Word) -> Word:
     if word.rel == _REL["cop"] and word.tag == _TAG["VERB"]:
         return word._replace(tag=_TAG["AUX"])
     if word.form.lower() == "se" and word.rel in (_REL["iobj"], _REL["compound"]):
-        return word._replace(rel=_REL["expl"])
+        return word._replace(rel=_REL["expl"], subtype="")
     return word
 
 

@@ -2,7 +2,10 @@
 
 import gzip
 import hashlib
+import io
 import json
+import shutil
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +19,15 @@ from stanza.models.pos.model import Tagger
 from stanza.models.pos.tag_columns import tag_columns_to_config
 from torch import Tensor
 
-from .data import ROOT, SPECIALS, TESTS, Data
-from .graphs import relations_graph, sentences_graph, used_columns, words_graph
-from .network import Network, stanza_options, stanza_vocabulary
+from synprofile.parsing.stanza_folder import BUNDLED_PACKAGE as PACKAGE
+from synprofile.parsing.stanza_folder import SAME_TREES
 
-PACKAGE = "compact"
+from . import graphs
+from .data import ROOT, SPECIALS, TESTS, Data
+from .morphology import Morphology
+from .network import Network, stanza_options, stanza_vocabulary
+from .widening import Checkpoint, restore, widen_parser, widen_tagger
+
 PROCESSORS = ("pos", "lemma", "depparse")
 
 
@@ -28,27 +35,24 @@ PROCESSORS = ("pos", "lemma", "depparse")
 def export(network: Network, data: Data, folder: Path, lang: str) -> None:
     """Write `folder/LANG` and `folder/resources.json`."""
     network.half().float().eval()  # Both paths then start from the same rounded weights.
-    paths = {processor: folder / lang / processor / f"{PACKAGE}.pt" for processor in PROCESSORS}
-    tuned = folder / lang / "tuned"
-    for parent in (tuned, *(path.parent for path in paths.values())):
-        parent.mkdir(parents=True, exist_ok=True)
-
-    torch.save(_tagger(network, data, lang), paths["pos"])
-    torch.save(_parser(network, lang), paths["depparse"])
+    shutil.rmtree(folder / lang / "morphology", ignore_errors=True)  # It was learnt for other weights.
+    paths = _stanza_paths(folder / lang)
+    _save(_tagger(network, data, lang), paths["pos"])
+    _save(_parser(network, lang), paths["depparse"])
+    paths["lemma"].parent.mkdir(exist_ok=True)
     config = {"lang": lang, "dict_only": True, "caseless": True, "batch_size": 5000}
     lemmatiser = Lemmatiser(args=config, vocab=build_vocab([["a", "X", "a"]], lang))
     lemmatiser.pos_dict = data.lemmas
     lemmatiser.save(str(paths["lemma"]))
 
-    graphs = {"words": words_graph, "sentences": sentences_graph, "relations": relations_graph}
-    files = {f"{name}.onnx": graph(network) for name, graph in graphs.items()}
     lexicon = {"words": data.words, "characters": data.characters, "lemmas": data.lemmas}
-    text = json.dumps(lexicon, ensure_ascii=False, separators=(",", ":"))
-    files["lexicon.json.gz"] = gzip.compress(text.encode(), mtime=0)
-    for name, content in files.items():
-        (tuned / name).write_bytes(content)
-    sums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    (tuned / "checksums.json").write_text(json.dumps(sums, indent=1) + "\n")
+    files = {
+        "words.onnx": graphs.words_graph(network),
+        "sentences.onnx": graphs.sentences_graph(network),
+        "relations.onnx": graphs.relations_graph(network),
+        "lexicon.json.gz": _json(lexicon),
+    }
+    _write_checked(folder / lang / "tuned", files)
 
     entry = {"packages": {"default": dict.fromkeys(("tokenize", *PROCESSORS), PACKAGE)}}
     entry |= {processor: {PACKAGE: {}} for processor in PROCESSORS}
@@ -56,7 +60,75 @@ def export(network: Network, data: Data, folder: Path, lang: str) -> None:
     (folder / "resources.json").write_text(json.dumps(resources, indent=1) + "\n")
 
 
-def _parser(network: Network, lang: str) -> dict[str, Any]:
+@torch.no_grad()
+def export_morphology(network: Morphology, data: Data, folder: Path, lang: str) -> None:
+    """Write `folder/LANG/morphology`, and widen the Stanza models. The files in `tuned` stay as they are."""
+    folder, embedding = folder / lang, network.word_emb.weight
+    embedding.copy_(embedding.to(torch.float8_e5m2))  # It is stored three times, and so packs to half.
+    network.half().float().eval()
+    words, sentences = ((folder / "tuned" / f"{name}.onnx").read_bytes() for name in ("words", "sentences"))
+    files = {
+        "words.onnx.gz": graphs.added_words_graph(network, words),
+        "sentences.onnx.gz": graphs.added_sentences_graph(network, sentences),
+        "subtypes.onnx.gz": graphs.subtypes_graph(network),
+        "classes.json.gz": _json({"feats": data.feats, "deprels": data.deprels}),
+    }
+    _write_checked(folder / "morphology", files)
+
+    base, paths, record = network.base, _stanza_paths(folder), folder / SAME_TREES
+    parser = _checkpoint(base.parser.state_dict(), base.parser.vocab, _parser_config(base), lang)
+    widened = {
+        "pos": widen_tagger(_tagger(base, data, lang), network, data),
+        "depparse": widen_parser(parser | {"model_type": "graph"}, network, data),
+    }
+    earlier, same_trees = json.loads(record.read_bytes()) if record.exists() else {}, {}
+    for processor, checkpoint in widened.items():
+        before = _digest(paths[processor].read_bytes())
+        _save(checkpoint, paths[processor])
+        same_trees[_digest(paths[processor].read_bytes())] = earlier.get(before, before)
+    record.write_text(json.dumps(same_trees, indent=1) + "\n")
+
+
+def read_lexicon(folder: Path) -> dict[str, Any]:
+    """The vocabulary of the parser in a language's folder."""
+    return json.loads(gzip.decompress((folder / "tuned" / "lexicon.json.gz").read_bytes()))
+
+
+def read_network(folder: Path, data: Data) -> Network:
+    """The parser in a language's folder. Its relation scorer is whole, and not in `Network`'s factors."""
+    network, paths = Network(data), _stanza_paths(folder)
+    restore(network, *(torch.load(paths[name], "cpu", weights_only=True) for name in ("pos", "depparse")))
+    return network
+
+
+def _stanza_paths(folder: Path) -> dict[str, Path]:
+    return {processor: folder / processor / f"{PACKAGE}.pt" for processor in PROCESSORS}
+
+
+def _write_checked(folder: Path, files: dict[str, bytes]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    sums = {}
+    for name, content in files.items():
+        stored = gzip.compress(content, mtime=0) if name.endswith(".gz") else content
+        (folder / name).write_bytes(stored)
+        sums[name] = _digest(stored)
+    (folder / "checksums.json").write_text(json.dumps(sums, indent=1) + "\n")
+
+
+def _json(value: Any) -> bytes:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _parser_config(network: Network) -> dict[str, Any]:
+    # Stanza's repair of double subjects and objects needs relation scores for every pair of words.
+    return network.config | {"resolve_head_constraints": False, "transition_subtree_combination": "NONE"}
+
+
+def _parser(network: Network, lang: str) -> Checkpoint:
     weights = network.parser.state_dict()
     dependent, head = (
         torch.cat([factor.weight, factor.bias[:, None]], 1)
@@ -65,12 +137,10 @@ def _parser(network: Network, lang: str) -> dict[str, Any]:
     output = network.relation_output
     weights["deprel.scorer.W_bilin.weight"] = torch.einsum("ki,kj,rk->ijr", dependent, head, output.weight)
     weights["deprel.scorer.W_bilin.bias"] = output.bias
-    # Stanza's repair of double subjects and objects needs relation scores for every pair of words.
-    config = network.config | {"resolve_head_constraints": False, "transition_subtree_combination": "NONE"}
-    return _checkpoint(weights, network.parser.vocab, config, lang) | {"model_type": "graph"}
+    return _checkpoint(weights, network.parser.vocab, _parser_config(network), lang) | {"model_type": "graph"}
 
 
-def _tagger(network: Network, data: Data, lang: str) -> dict[str, Any]:
+def _tagger(network: Network, data: Data, lang: str) -> Checkpoint:
     """The parser's first layer as a Stanza tagger.
 
     A tagger reads no root, so its forward LSTM starts from the state that the parser's has after the root.
@@ -82,7 +152,7 @@ def _tagger(network: Network, data: Data, lang: str) -> dict[str, Any]:
         name: torch.zeros_like(weight)
         for name, weight in Tagger(config, vocabulary, share_hid=True).state_dict().items()
     }
-    parser, columns = network.parser, used_columns(network)
+    parser, columns = network.parser, graphs.used_columns(network)
     for name, weight in parser.state_dict().items():
         if name.startswith(("word_emb", "charmodel", "trans_char", "parserlstm.lstm.0.")):
             is_input = name.startswith("parserlstm") and "weight_ih" in name
@@ -104,19 +174,21 @@ def _tagger(network: Network, data: Data, lang: str) -> dict[str, Any]:
     return _checkpoint(weights, vocabulary, config, lang)
 
 
-def _checkpoint(
-    weights: dict[str, Tensor], vocabulary: Any, config: dict[str, Any], lang: str
-) -> dict[str, Any]:
-    """What Stanza's trainers save, but in half precision, without folder names or tensors of zeros."""
-    stored = {
-        name: weight.half().contiguous()
-        if weight.any()
-        else torch.zeros((), dtype=torch.half).expand(weight.shape)
-        for name, weight in weights.items()
-    }
+def _checkpoint(weights: dict[str, Tensor], vocabulary: Any, config: dict[str, Any], lang: str) -> Checkpoint:
+    """What Stanza's trainers save, without folder names."""
     config = {key: None if key.endswith("_dir") else value for key, value in config.items()}
     return {
-        "model": stored,
+        "model": weights,
         "vocab": vocabulary.state_dict(),
         "config": config | {"lang": lang, "shorthand": lang},
     }
+
+
+def _save(checkpoint: Checkpoint, path: Path) -> None:
+    """Save in half precision. Torch's files are zip archives, which it can also read when compressed."""
+    weights = {name: weight.half() for name, weight in checkpoint["model"].items()}
+    torch.save(checkpoint | {"model": weights}, plain := io.BytesIO())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(plain) as source, zipfile.ZipFile(path, "w") as target:
+        for name in source.namelist():
+            target.writestr(zipfile.ZipInfo(name), source.read(name), zipfile.ZIP_DEFLATED, 9)

@@ -6,16 +6,17 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from synprofile.parsing.trees import offsets
 
 from .data import UNKNOWN, Data
-from .network import Network
 
 BATCH_WORDS = 600
 RATE = 5e-3
+WARM_UP = 100
+"""The steps over which the rate rises."""
 DECAY = 0.05
 FORGET = 0.1
 """The least chance that a word's embedding is hidden, leaving only its spelling. Rare words have more."""
@@ -25,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 class Pool:
-    """Sentences on the device, grouped by length. Columns are type, tag, head and relation."""
+    """Sentences on the device, grouped by length. Columns are those of `Data`'s rows."""
 
     def __init__(self, data: Data, name: str, device: torch.device) -> None:
         rows, lengths, weights = (data.arrays[f"{name}/{part}"] for part in ("rows", "lengths", "weights"))
@@ -53,7 +54,7 @@ class Pool:
 class Trainer:
     """One language's network and data on one device."""
 
-    def __init__(self, network: Network, data: Data) -> None:
+    def __init__(self, network: nn.Module, data: Data) -> None:
         device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.network = network.to(device)
         self.gold = Pool(data, "gold", device)
@@ -68,7 +69,8 @@ class Trainer:
         """Train with a rate that falls to nothing as the time runs out."""
         torch.set_flush_denormal(True)
         rng = np.random.default_rng(0)
-        weights = [weight for weight in self.network.parameters() if weight.requires_grad]
+        learnt = {name: weight for name, weight in self.network.named_parameters() if weight.requires_grad}
+        weights = list(learnt.values())
         groups = [
             {"params": [weight for weight in weights if weight.ndim > 1], "weight_decay": DECAY},
             {"params": [weight for weight in weights if weight.ndim == 1], "weight_decay": 0.0},
@@ -80,12 +82,12 @@ class Trainer:
             while (progress := (time.monotonic() - started) / seconds) < part / CHECKPOINTS:
                 step += 1
                 for group in optimiser.param_groups:
-                    group["lr"] = RATE * min(1, step / 100) * min(1, (1 - progress) / 0.7)
+                    group["lr"] = RATE * min(1, step / WARM_UP) * min(1, (1 - progress) / 0.7)
                 optimiser.zero_grad()
-                self._loss(*self.gold.draw(rng)).backward()
+                self._loss(self.gold.draw(rng)).backward()
                 torch.nn.utils.clip_grad_norm_(weights, 1.0)
                 optimiser.step()
-            torch.save(self.network.state_dict(), checkpoint)
+            torch.save({name: weight.detach().cpu() for name, weight in learnt.items()}, checkpoint)
             log.info("step %d: %s", step, self.report())
 
     @torch.no_grad()
@@ -95,8 +97,8 @@ class Trainer:
         scores = []
         for name, pool in self.held_out.items():
             right = np.zeros(2)
-            for types, tags, heads, relations in pool.groups:
-                tag_scores, head_scores, states = self._run(types)
+            for types, tags, heads, relations, *_ in pool.groups:
+                tag_scores, head_scores, states = self.network(*self._inputs(types))
                 chosen = head_scores.argmax(-1)
                 labelled = (chosen == heads) & (
                     self.network.relations(states, chosen).argmax(-1) == relations
@@ -105,15 +107,17 @@ class Trainer:
             scores.append("{} UPOS {:.1f} LAS {:.1f}".format(name, *(100 * right / pool.words)))
         return "; ".join(scores)
 
-    def _loss(self, types: Tensor, tags: Tensor, heads: Tensor, relations: Tensor) -> Tensor:
-        tag_scores, head_scores, states = self._run(types)
+    def _loss(self, batch: Tensor) -> Tensor:
+        types, tags, heads, relations, *_ = batch
+        tag_scores, head_scores, states = self.network(*self._inputs(types))
         pairs = ((tag_scores, tags), (head_scores, heads), (self.network.relations(states, heads), relations))
         losses = [
             functional.cross_entropy(s.flatten(0, 1), truth.flatten(), reduction="sum") for s, truth in pairs
         ]
         return torch.stack(losses).sum() / BATCH_WORDS
 
-    def _run(self, types: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def _inputs(self, types: Tensor) -> tuple[Tensor, Tensor]:
+        """The vocabulary entries and spellings of the sentences, with the root first."""
         types = functional.pad(types, (1, 0))
         words = self.word[types]
         if self.network.training:
@@ -124,4 +128,4 @@ class Trainer:
         lengths, order = (self.characters[distinct] > 0).sum(1).sort()
         parts = zip(self.characters[distinct[order]].chunk(4), lengths.chunk(4), strict=True)
         spelt = torch.cat([self.network.spell(part[:, : sizes[-1]]) for part, sizes in parts])
-        return self.network(words, functional.embedding(order.argsort()[place], spelt))
+        return words, functional.embedding(order.argsort()[place], spelt)

@@ -6,6 +6,7 @@ zero, and the relation scorer's tensor has low rank.
 """
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,12 +49,14 @@ def stanza_options(size: Size) -> list[str]:
     ).split()
 
 
-def stanza_vocabulary(data: Data, parser: bool) -> MultiVocab:
-    def listed(vocabulary: Any, units: list[str]) -> Any:
-        vocabulary._id2unit = units
-        vocabulary._unit2id = {unit: index for index, unit in enumerate(units)}
-        return vocabulary
+def listed(vocabulary: Any, units: list[str]) -> Any:
+    """The Stanza vocabulary, with these entries."""
+    vocabulary._id2unit = units
+    vocabulary._unit2id = {unit: index for index, unit in enumerate(units)}
+    return vocabulary
 
+
+def stanza_vocabulary(data: Data, parser: bool) -> MultiVocab:
     vocabularies = {
         "char": listed(CharVocab(), data.characters),
         "word": listed(WordVocab(lower=True), data.words),
@@ -104,17 +107,22 @@ class Network(nn.Module):
 
     def spell(self, characters: Tensor) -> Tensor:
         """Stanza's character model: one vector a row of padded character ids."""
+        return self.parser.trans_char(self.drop(self.read(characters)[2], 0.5))
+
+    def read(self, characters: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The characters' embeddings, their attention weights, and the weighted sum of their states."""
         model = self.parser.charmodel
         start = [
             s.expand(-1, len(characters), -1).contiguous()
             for s in (model.charlstm_h_init, model.charlstm_c_init)
         ]
-        states, _ = model.charlstm.lstm(self._drop(model.char_emb(characters), 0.4), start)
+        letters = self.drop(model.char_emb(characters), 0.4)
+        states, _ = model.charlstm.lstm(letters, start)
         weights = torch.sigmoid(model.char_attn(states)) * (characters > 0).unsqueeze(-1)
-        return self.parser.trans_char(self._drop((states * weights).sum(1), 0.5))
+        return letters, weights, (states * weights).sum(1)
 
-    def forward(self, words: Tensor, spellings: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Tag scores, head scores and the last states, for sentences that start with the root."""
+    def encode(self, words: Tensor, spellings: Tensor) -> Iterator[Tensor]:
+        """The states of each BiLSTM layer."""
         parser = self.parser
         embedded = parser.word_emb(words)
         states = torch.cat([embedded, torch.zeros_like(embedded), spellings], -1)
@@ -123,12 +131,15 @@ class Network(nn.Module):
                 initial[2 * depth : 2 * depth + 2].expand(-1, len(words), -1).contiguous()
                 for initial in (parser.parserlstm_h_init, parser.parserlstm_c_init)
             ]
-            states, _ = layer.lstm(self._drop(states), start)
-            if depth == 0:
-                tags = self.tag_output(self._drop(self.tag_hidden(self._drop(states[:, 1:])).relu(), 0.5))
-        states = self._drop(states)
-        arcs = parser.unlabeled
-        dependents, heads = (self._drop(side(states).relu()) for side in (arcs.W1, arcs.W2))
+            states, _ = layer.lstm(self.drop(states), start)
+            yield states
+
+    def forward(self, words: Tensor, spellings: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Tag scores, head scores and the last states, for sentences that start with the root."""
+        first, *_, last = self.encode(words, spellings)
+        tags = self.tag_output(self.drop(self.tag_hidden(self.drop(first[:, 1:])).relu(), 0.5))
+        states, arcs = self.drop(last), self.parser.unlabeled
+        dependents, heads = (self.drop(side(states).relu()) for side in (arcs.W1, arcs.W2))
         scores = arcs.scorer(dependents, heads).squeeze(-1)
         itself = torch.eye(words.shape[1], dtype=torch.bool, device=words.device)
         return tags, scores.masked_fill(itself, -1e4)[:, 1:], states
@@ -137,10 +148,10 @@ class Network(nn.Module):
         """Relation scores for each word under the given head."""
         scorer = self.parser.deprel
         above = states.gather(1, heads.unsqueeze(-1).expand(-1, -1, states.shape[-1]))
-        dependent = self.dependent_factor(self._drop(scorer.W1(states[:, 1:]).relu(), 0.7))
-        return self.relation_output(dependent * self.head_factor(self._drop(scorer.W2(above).relu(), 0.7)))
+        dependent = self.dependent_factor(self.drop(scorer.W1(states[:, 1:]).relu(), 0.7))
+        return self.relation_output(dependent * self.head_factor(self.drop(scorer.W2(above).relu(), 0.7)))
 
-    def _drop(self, values: Tensor, share: float = 1.0) -> Tensor:
+    def drop(self, values: Tensor, share: float = 1.0) -> Tensor:
         if not self.training or values.is_cuda:
             return functional.dropout(values, DROPOUT * share, self.training)
         # Random numbers are dear on a CPU, so masks are cut from one long draw.

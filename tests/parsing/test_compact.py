@@ -43,6 +43,46 @@ def test_a_plain_sentence():
     assert " ".join(trees.strings[lemma] for lemma in trees.lemma) == "the old dog chase a cat ."
 
 
+@pytest.mark.parametrize(
+    ("lang", "text", "word", "feats", "deprel"),
+    [
+        ("en", "The cake was eaten by the dog.", "cake", "Number=Sing", "nsubj:pass"),
+        ("en", "The cake was eaten by the dog.", "eaten", "Tense=Past|VerbForm=Part|Voice=Pass", "root"),
+        ("en", "The dog has eaten the cake.", "dog", "Number=Sing", "nsubj"),
+        ("en", "The dog has eaten the cake.", "eaten", "Tense=Past|VerbForm=Part", "root"),
+        (
+            "es",
+            "Las casas fueron construidas por mi abuelo.",
+            "casas",
+            "Gender=Fem|Number=Plur",
+            "nsubj:pass",
+        ),
+        ("it", "Oggi sono molto stanca.", "stanca", "Gender=Fem|Number=Sing", "root"),
+        (
+            "nl",
+            "De taart werd door de hond opgegeten.",
+            "werd",
+            "Number=Sing|Tense=Past|VerbForm=Fin",
+            "aux:pass",
+        ),
+    ],
+)
+def test_features_and_subtypes(rows, lang, text, word, feats, deprel):
+    ((words,),) = rows(load_parser("bundled", lang, morphology=True).parse([text]))
+    assert [found[5:] for found in words if found[0] == word] == [(feats, deprel)]
+
+
+@given(st.sampled_from(BUNDLED_LANGUAGES), st.lists(texts, max_size=4))
+def test_morphology_changes_nothing_else_and_does_not_depend_on_the_batch(rows, lang, batch):
+    parser = load_parser("bundled", lang, morphology=True)
+    found = rows(parser.parse(batch))
+    assert found == [rows(parser.parse([text]))[0] for text in batch]
+    assert [[[w[:5] for w in s] for s in text] for text in found] == rows(
+        load_parser("bundled", lang).parse(batch)
+    )
+    assert all(w[6].partition(":")[0] == RELATIONS[w[4]] for text in found for s in text for w in s)
+
+
 def test_forms_stay_as_written(rows):
     ((words,),) = rows(load_parser("bundled", "en").parse(["@Bob SOOOO good 😀"]))
     assert [word[:2] for word in words][::3] == [("@Bob", "@username"), ("😀", "😀")]
@@ -98,7 +138,7 @@ def test_no_heavy_library_is_imported():
     code = (
         "import sys; from synprofile.parsing import load_parser;"
         "load_parser('bundled', 'it').parse(['ciao']);"
-        "print(*{'torch', 'stanza', 'sklearn', 'pandas', 'scipy', 'emoji'} & set(sys.modules))"
+        "print(*{'torch', 'stanza', 'sklearn', 'pandas', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip() == b""
 
@@ -121,3 +161,12 @@ def test_labelled_attachment(corpora, name, floor):
     gold = read_conllu(text, name)
     found = read_conllu(reparse_conllu(text, name, load_parser("bundled", name[:2])), name)
     assert 100 * ((gold.head == found.head) & (gold.rel == found.rel)).mean() >= floor
+
+
+@pytest.mark.parametrize("name", ["en/ewt", "es/gsd", "it/postwita", "nl/alpino"])
+def test_all_features_of_a_word(corpora, name):
+    text = (corpora / "treebanks" / f"{name}-test.conllu").read_text(encoding="utf-8")
+    parsed = reparse_conllu(text, name, load_parser("bundled", name[:2], morphology=True))
+    gold, found = (read_conllu(each, name, morphology=True) for each in (text, parsed))
+    right = [gold.strings[a] == found.strings[b] for a, b in zip(gold.feats, found.feats, strict=True)]
+    assert sum(right) >= 0.94 * len(right)

@@ -20,6 +20,7 @@ PIECES = (
     "can’t del al dell'anno dándoselo “so” a . ! ... , # @bob http://t.co/a_b ❤️ 👨‍👩‍👧 | \\n _".split()  # noqa: SIM905
 )
 PIECES += [" ", " ", " ", "  ", "\n", "\n\n", "\t", "\u3000", "\u2028", "\u200b", "\ufe0f", "\U000e0041"]
+PIECES += ["می\u200cروم", "\u200c", "e\u200b\u0301"]
 posts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map(
     lambda pieces: clean("a" + "".join(pieces))
 )

@@ -34,11 +34,11 @@ def folder(tmp_path):
 
 
 def agreement(rows, lang, texts):
-    """The share of words with the same form, lemma, tag, head and relation on both paths."""
+    """The share of words with the same form, lemma, tag, head, relation and morphology on both paths."""
     tuned, stanza = (
         [
             word
-            for text in rows(load_parser(source, lang).parse(texts))
+            for text in rows(load_parser(source, lang, morphology=True).parse(texts))
             for sentence in text
             for word in sentence
         ]
@@ -66,8 +66,15 @@ def test_the_models_load_in_a_plain_pipeline(tweets):
         "en", dir=FOLDER, tokenize_pretokenized=True, download_method=None, verbose=False
     )
     forms = [list(map(parser_form, sentence)) for text in tweets["en"] for sentence in tokenise(text, "en")]
-    heads = [word.head for word in pipeline(forms).iter_words()]
+    words = list(pipeline(forms).iter_words())
+    assert words[2].feats == "Number=Sing" and "nmod:poss" in {word.deprel for word in words}
+    heads = [word.head for word in words]
     assert np.mean(heads == load_parser("bundled", "en").parse(tweets["en"]).head) >= 0.99
+
+
+def test_stored_models_find_their_parsers_under_the_same_names():
+    assert load_parser("bundled", "nl", morphology=True).name == "bundled-nl-0b5f0a9a332a-t1"
+    assert load_parser(FOLDER, "nl", morphology=True).name == "stanza-nl-8d89463c3400-t1"
 
 
 def test_nothing_to_parse_and_given_words(rows):

@@ -26,6 +26,7 @@ import onnxruntime  # noqa: E402
 
 _GRAPHS = ("words.onnx", "sentences.onnx", "relations.onnx")
 _LEXICON = "lexicon.json.gz"
+_MORPHOLOGY = ("words.onnx.gz", "sentences.onnx.gz", "subtypes.onnx.gz", "classes.json.gz")
 _UNKNOWN, _ROOT = 1, 3  # Their places in any Stanza vocabulary.
 _ROOT_RELATION = RELATIONS.index("root")
 _REMEMBERED_TYPES = 1 << 16
@@ -34,19 +35,26 @@ _WORDS_AT_ONCE = 4096
 _BATCH_CELLS, _BATCH_PADDING = 512, 12
 
 Ints = NDArray[np.int32]
+Floats = NDArray[np.float32]
 
 
 class CompactParser:
     """A bundled parser. `folder` is its language's folder."""
 
     def __init__(self, folder: Path, lang: str, morphology: bool = False) -> None:
-        self.morphology = "none" if morphology else None
-        files, digest = _read_checked(folder / "tuned")
-        self.name = f"bundled-{lang}-{digest[:12]}-t{tokens.VERSION}"
+        (words, sentences, relations, stored), digest = _read_checked(folder / "tuned", (*_GRAPHS, _LEXICON))
+        self.name = f"bundled-{lang}-{digest}-t{tokens.VERSION}"
         self.lang = lang
-        words, self._sentences, self._relations = (_session(files[name]) for name in _GRAPHS)
-        lexicon = json.loads(gzip.decompress(files[_LEXICON]))
-        self._types = _TypeVectors(words, lexicon["words"], lexicon["characters"])
+        self.morphology: str | None = None
+        self._classes: list[list[str]] = []
+        if morphology:
+            added, self.morphology = _read_checked(folder / "morphology", _MORPHOLOGY)
+            # ONNX graphs that are joined are read as one, so these add inputs and outputs to the parser's.
+            words, sentences, self._subtypes = words + added[0], sentences + added[1], _session(added[2])
+            self._classes = [json.loads(added[3])[name] for name in ("feats", "deprels")]
+        self._sentences, self._relations = _session(sentences), _session(relations)
+        lexicon = json.loads(stored)
+        self._types = _TypeVectors(_session(words), lexicon["words"], lexicon["characters"])
         self._usual_lemmas: dict[str, str] = lexicon["lemmas"]["*"]
         self._lemmas: list[dict[str, str]] = [lexicon["lemmas"][tag] for tag in TAGS]
 
@@ -68,7 +76,7 @@ class CompactParser:
         word = np.fromiter(map(strings.__getitem__, flat), np.int32, len(flat))
         starts = offsets([len(sentence) for sentence in sentences])
 
-        tag, head, rel = np.zeros((3, len(word)), np.int32)
+        columns = np.zeros((3 + len(self._classes), len(word)), np.int32)
         sizes = np.diff(starts)
         by_size = np.argsort(-sizes, kind="stable")
         blocks = np.flatnonzero(np.diff(np.cumsum(sizes[by_size]) // _WORDS_AT_ONCE)) + 1
@@ -76,7 +84,8 @@ class CompactParser:
             places, _ = gather(starts, block)
             used, local = np.unique(word[places], return_inverse=True)
             vectors = self._types.vectors([forms[index] for index in used.tolist()])
-            tag[places], head[places], rel[places] = self._analyse(vectors, local + 1, sizes[block])
+            columns[:, places] = self._analyse(vectors, local + 1, sizes[block])
+        tag, head, rel, *morphology = columns
 
         pairs, pair = np.unique(word.astype(np.int64) * len(TAGS) + tag, return_inverse=True)
         lemmas = []
@@ -86,26 +95,28 @@ class CompactParser:
             lemmas.append(
                 strings.setdefault(tokens.shown_lemma(written[index], forms[index], lemma), len(strings))
             )
-        morphology = []
-        if self.morphology:
-            relations = np.array([strings.setdefault(name, len(strings)) for name in RELATIONS], np.int32)
-            morphology = [np.full(len(word), strings.setdefault("_", len(strings)), np.int32), relations[rel]]
+        for column, names in zip(morphology, self._classes, strict=True):
+            used, local = np.unique(column, return_inverse=True)
+            column[:] = np.array([strings.setdefault(names[i], len(strings)) for i in used.tolist()])[local]
         return Trees(
             list(strings),
             word,
             np.array(lemmas, np.int32)[pair],
             tag.astype(np.uint8),
             rel.astype(np.uint8),
-            head.copy(),
+            head,
             starts,
             offsets(text_sizes),
             *morphology,
         )
 
     def _analyse(
-        self, vectors: NDArray[np.float32], rows: NDArray[np.intp], sizes: NDArray[np.int64]
-    ) -> tuple[NDArray[np.integer], NDArray[np.integer], NDArray[np.integer]]:
-        """Tags, heads and relations for sentences of falling size, whose words are `vectors[rows]`."""
+        self, vectors: list[Floats], rows: NDArray[np.intp], sizes: NDArray[np.int64]
+    ) -> list[NDArray[np.integer]]:
+        """Tags, heads and relations for sentences of falling size, whose words are `rows` of the vectors.
+
+        With morphology, the classes of the features and of the full relations follow.
+        """
         lengths = (sizes + 1).astype(np.int32)
         starts = offsets(lengths)
         is_word = np.ones(starts[-1], bool)
@@ -113,24 +124,32 @@ class CompactParser:
         rooted = np.zeros(starts[-1], np.intp)
         rooted[is_word] = rows
 
-        tags, states, scored = [], [], []
+        by_word, scored = [], []
         for batch in _batches(lengths):
             positions = np.arange(lengths[batch.start])
             inside = positions < lengths[batch, None]
             grid = np.zeros(inside.shape, np.intp)
             grid[inside] = rooted[starts[batch.start] : starts[batch.stop]]
-            tag, scores, state = self._sentences.run(
-                None, {"vectors": vectors[grid.T], "lengths": lengths[batch]}
-            )
-            tags.append(tag.T[inside])
-            states.append(state.transpose(1, 0, 2)[inside])
+            inputs = {name: table[grid.T] for name, table in zip(("vectors", "added"), vectors, strict=False)}
+            tag, scores, state, *added = self._sentences.run(None, inputs | {"lengths": lengths[batch]})
+            if added:
+                added[0] = added[0].argmax(
+                    2
+                )  # The features' scores. NumPy does this faster than the runtime.
+            by_word.append([output.swapaxes(0, 1)[inside] for output in (tag, state, *added)])
             scored.append((scores, lengths[batch]))
-        heads, state = best_heads(scored), np.concatenate(states)
+        tags, state, *morphology = map(np.concatenate, zip(*by_word, strict=True))
+        heads = best_heads(scored)
 
         above = np.repeat(starts[:-1], sizes) + heads
         (scores,) = self._relations.run(None, {"dependents": state[is_word], "heads": state[above]})
         scores[:, _ROOT_RELATION] = np.where(heads == 0, np.inf, -np.inf)
-        return np.concatenate(tags)[is_word], heads, scores.argmax(1)
+        columns = [tags[is_word], heads, scores.argmax(1)]
+        if morphology:
+            feats, (dependents, governors) = morphology[0], np.hsplit(morphology[1], 2)
+            arcs = {"dependents": dependents[is_word], "heads": governors[above], "relations": columns[2]}
+            columns += [feats[is_word], *self._subtypes.run(None, arcs)]
+        return columns
 
 
 class _TypeVectors:
@@ -143,21 +162,27 @@ class _TypeVectors:
         self._words = {word: index for index, word in enumerate(words)}
         self._characters = {character: index for index, character in enumerate(characters)}
         root = self._run(np.array([_ROOT], np.int32), np.array([[_ROOT]], np.int32), np.ones(1, np.int32))
-        self._table = np.empty((_REMEMBERED_TYPES, root.shape[1]), np.float32)
-        self._table[0] = root
+        self._root = root
+        self._make_tables(_REMEMBERED_TYPES)
         self._rows: dict[str, int] = {}
         self._lock = threading.Lock()
 
-    def vectors(self, forms: list[str]) -> NDArray[np.float32]:
-        """The root's vector, then one for each form."""
+    def vectors(self, forms: list[str]) -> list[Floats]:
+        """For each of the graph's outputs, the root's vector and then one for each form."""
         with self._lock:
-            if len(self._rows) + len(forms) >= len(self._table):
+            if len(self._rows) + len(forms) >= len(self._tables[0]):
                 self._rows.clear()
-                if len(forms) >= len(self._table):
-                    self._table = np.resize(self._table[:1], (len(forms) + 1, self._table.shape[1]))
+                if len(forms) >= len(self._tables[0]):
+                    self._make_tables(len(forms) + 1)
             if new := [form for form in dict.fromkeys(forms) if form not in self._rows]:
                 self._add(sorted(new, key=len, reverse=True))
-            return self._table[[0, *map(self._rows.__getitem__, forms)]]
+            rows = np.array([0, *map(self._rows.__getitem__, forms)])
+            return [table[rows] for table in self._tables]
+
+    def _make_tables(self, size: int) -> None:
+        self._tables = [np.empty((size, root.shape[1]), np.float32) for root in self._root]
+        for table, root in zip(self._tables, self._root, strict=True):
+            table[0] = root
 
     def _add(self, forms: list[str]) -> None:
         lengths = np.array([len(form) for form in forms], np.int32)
@@ -167,14 +192,15 @@ class _TypeVectors:
             self._characters.get(character, _UNKNOWN) for character in "".join(forms)
         ]
         first = len(self._rows) + 1
-        rows = self._table[first : first + len(forms)]
         for batch in _batches(lengths):
-            rows[batch] = self._run(words[batch], characters[batch, : lengths[batch.start]], lengths[batch])
+            outputs = self._run(words[batch], characters[batch, : lengths[batch.start]], lengths[batch])
+            for table, output in zip(self._tables, outputs, strict=True):
+                table[first + batch.start : first + batch.stop] = output
         self._rows.update(zip(forms, range(first, first + len(forms)), strict=True))
 
-    def _run(self, words: Ints, characters: Ints, lengths: Ints) -> NDArray[np.float32]:
+    def _run(self, words: Ints, characters: Ints, lengths: Ints) -> list[Floats]:
         inputs = {"words": words, "characters": np.ascontiguousarray(characters.T), "lengths": lengths}
-        return self._session.run(None, inputs)[0]
+        return self._session.run(None, inputs)
 
 
 def _batches(lengths: Ints) -> Iterator[slice]:
@@ -197,16 +223,17 @@ def _session(graph: bytes) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
-def _read_checked(folder: Path) -> tuple[dict[str, bytes], str]:
-    """The parser's files, and a digest of them all."""
-    path, files = folder / "checksums.json", {}
+def _read_checked(folder: Path, names: Sequence[str]) -> tuple[list[bytes], str]:
+    """The files' contents, unpacked, and a digest of them all."""
+    path, contents = folder / "checksums.json", []
     try:
         sums = json.loads(path.read_bytes())
-        for name in (*_GRAPHS, _LEXICON):
+        for name in names:
             path = folder / name
-            files[name] = path.read_bytes()
-            if hashlib.sha256(files[name]).hexdigest() != sums[name]:
+            content = path.read_bytes()
+            if hashlib.sha256(content).hexdigest() != sums[name]:
                 raise ValueError("wrong checksum")
+            contents.append(gzip.decompress(content) if name.endswith(".gz") else content)
     except (OSError, ValueError, LookupError, TypeError) as error:
         raise ModelError(f"{path}: this parser file is missing or damaged; reinstall synprofile") from error
-    return files, hashlib.sha256("".join(sorted(sums.values())).encode()).hexdigest()
+    return contents, hashlib.sha256("".join(sorted(sums.values())).encode()).hexdigest()[:12]

@@ -15,6 +15,8 @@ _ANALYSERS = ("pos", "lemma", "depparse")
 _TOKENISERS = ("tokenize", "mwt")
 _STANZA_CODES = {"zh": "zh-hans", "zh-cn": "zh-hans", "zh-tw": "zh-hant", "no": "nb", "ku": "kmr"}
 BUNDLED_PACKAGE = "compact"
+SAME_TREES = "same-trees.json"
+"""Maps the digest of a model that gained morphology to that of the model whose trees it still gives."""
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,22 @@ class StanzaModels:
     plain_forms: bool
     """Whether the networks learnt from `parser_form`, as the bundled ones did, or from words as written."""
 
-    def digest(self) -> str:
-        """Identifies the weights, wherever the folder is."""
-        digest = hashlib.sha256()
+    def digests(self) -> tuple[str, str]:
+        """What identifies the trees and what identifies all the weights, wherever the folder is."""
+        digests = []
         for path in self.files:
             with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        return digest.hexdigest()
+                digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+        record = self.folder / self.lang / SAME_TREES
+        try:
+            earlier = json.loads(record.read_bytes()) if record.exists() else {}
+            return _joint([earlier.get(digest, digest) for digest in digests]), _joint(digests)
+        except (ValueError, TypeError, AttributeError) as error:
+            raise ModelError(f"{record}: damaged: {first_line(error)}") from error
+
+
+def _joint(digests: list[str]) -> str:
+    return hashlib.sha256(bytes.fromhex("".join(digests))).hexdigest()[:12]
 
 
 def find_models(folder: Path | None, lang: str) -> StanzaModels:

@@ -40,14 +40,15 @@ class StanzaParser:
 
     def __init__(self, models: StanzaModels, morphology: bool = False) -> None:
         self.lang = models.lang
-        self.morphology = "stanza" if morphology else None
+        trees, weights = models.digests()
+        self.morphology = weights if morphology else None
         self._plain_forms = models.plain_forms
         analysers = [p for p in models.processors if p not in ("tokenize", "mwt")]
         tokenisers = [p for p in models.processors if p not in analysers]
         self.pipeline = _pipeline(models, ["tokenize", *analysers], tokenize_pretokenized=True)
         self._tokeniser: Any = _pipeline(models, tokenisers) if tokenisers else None
         written = "" if self._plain_forms and not tokenisers else "-written"
-        self.name = f"stanza-{models.lang}-{models.digest()[:12]}-t{tokens.VERSION}{written}"
+        self.name = f"stanza-{models.lang}-{trees}-t{tokens.VERSION}{written}"
 
     def parse(self, texts: Sequence[str]) -> Trees:
         if self._tokeniser is None:

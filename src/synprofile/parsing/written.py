@@ -1,7 +1,8 @@
 """Finding a parser's tokens in the text as it was written, before it was cleaned."""
 
 import re
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from synprofile.text.normalise import clean
@@ -18,42 +19,37 @@ class Token(NamedTuple):
 
 
 def as_written(text: str, tokens: Sequence[tuple[str, int]]) -> list[Token]:
-    """The tokens that `Parser.tokens` gave for the text, with the text's own characters and spaces.
-
-    Cleaning swaps some characters and drops others, so a token is the shortest piece that is as long once
-    it is cleaned.
-    """
-    chunks = list(_chunks(text))[::-1]
-    found = []
-    chunk, space, start, plain = "", "", 0, True
+    """The tokens that `Parser.tokens` gave for the text, with the text's own characters and spaces."""
+    text = unicodedata.normalize("NFC", text)
+    starts, found, first = _starts(text), [], 0
     for form, words in tokens:
-        piece, left = "", len("".join(form.split()))
-        while left > 0:  # More than once only if the token has spaces in it, as Vietnamese words do.
-            if start == len(chunk):
-                piece += " " if piece else ""
-                (chunk, space, plain), start = chunks.pop(), 0
-            stop = min(start + left, len(chunk))
-            if not plain:
-                while stop < len(chunk) and len(clean(chunk[start:stop])) < left:
-                    stop += 1
-                if not clean(chunk[stop : stop + 1]) and not clean(chunk[stop:]):
-                    stop = len(chunk)
-            left -= stop - start if plain else len(clean(chunk[start:stop]))
-            piece, start = piece + chunk[start:stop], stop
-        found.append(Token(piece, words, space if start == len(chunk) else ""))
+        stop = first + len("".join(form.split()))
+        piece, first = text[starts[first] : starts[stop]], stop
+        # A token may have spaces in it, as Vietnamese words do.
+        form = " ".join(piece.split()[: form.count(" ") + 1])
+        found.append(Token(form, words, piece[len(form) :] if piece.startswith(form) else " "))
     return found
 
 
-def _chunks(text: str) -> Iterator[tuple[str, str, bool]]:
-    """What lies between spaces and is visible, what follows it, and whether it is clean already."""
-    last, space, plain, all_plain = "", "", True, text.isascii() and text.isprintable()
-    for chunk, after in re.findall(r"(\S+)(\s*)", text):
-        cleaned = chunk if all_plain else clean(chunk)
-        if not cleaned:
-            space += chunk + after
-            continue
-        if last:
-            yield last, space, plain
-        last, space, plain = chunk, after, cleaned == chunk
-    if last:
-        yield last, space, plain
+def _starts(text: str) -> list[int]:
+    """The place of each character that cleaning leaves, spaces apart, and then the end of the text."""
+    starts: list[int] = []
+    plain = text.isascii() and text.isprintable()
+    for chunk in re.finditer(r"\S+", text):
+        cleaned = chunk[0] if plain else clean(chunk[0])
+        if cleaned == chunk[0]:
+            starts += range(*chunk.span())
+        elif cleaned:
+            starts += [chunk.start() + place for place in _places(cleaned, chunk[0])]
+    return [*starts, len(text)]
+
+
+def _places(cleaned: str, written: str) -> Sequence[int]:
+    """Where each character came from. What was dropped goes with the one before it, if there is one."""
+    places: list[int] = []
+    for place, character in enumerate(written):
+        wanted = cleaned[len(places) : len(places) + 1]
+        if wanted and wanted in (character, clean(character)):
+            places.append(place)
+    # Where a letter and its accent were joined, the text is still kept, though the tokens may be shifted.
+    return [0, *places[1:]] if len(places) == len(cleaned) else range(len(cleaned))

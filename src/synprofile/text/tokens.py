@@ -27,7 +27,7 @@ MAX_FORM = 20
 FACE = ":)"
 """What a parser sees for any emoji or emoticon."""
 
-_MARKS = r"\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e"
+_MARKS = r"\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e\u200c"
 _LETTERS = rf"(?:(?!\d\ufe0f?\u20e3|\u2139\ufe0f)[^\W_]|[{_MARKS}])+"
 _ENDS = re.compile(r"[.!?…。！？؟।]+")
 _CLOSERS = frozenset("\"')]}»")

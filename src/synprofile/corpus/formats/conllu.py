@@ -6,11 +6,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from synprofile.corpus.author import Author
 from synprofile.corpus.files import InputError, read_text, stem_of
 from synprofile.corpus.posts import clean
+from synprofile.errors import Failure
 
 NEWDOC = re.compile(r"^#[ \t]*newdoc\b(?:[ \t]+id[ \t]*=(.*))?.*", re.MULTILINE)
 ESCAPES = {" ": "s", "\t": "t", "\n": "n", "\r": "r", "|": "p", "\\": "\\"}
@@ -41,7 +42,7 @@ class Sentence(NamedTuple):
     """The number of its rows."""
 
 
-def read_conllu(path: Path) -> Any:
+def read_conllu(path: Path) -> Iterator[Author | Failure]:
     """An author for each document id. A file's only document also goes by the file's name."""
     content, name = read_text(path), stem_of(path)
     documents = _documents(list(split_sentences(content)))
