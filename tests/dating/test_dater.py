@@ -34,7 +34,8 @@ def test_the_paper_recipe_answers_as_plain_scikit_learn_does(sample):
     matrix = hstack([step.fit(data[::2]).transform(data) for step, data in parts]).tocsr()
     svm = SVC(kernel="linear", C=0.881, tol=1e-12, class_weight="balanced")
     expected = svm.fit(matrix[::2], [document.period for document in train]).predict(matrix)
-    assert [dating.label for dating in Dater("paper", jobs=1).fit(train).datings(texts)] == expected.tolist()
+    datings = Dater("paper", jobs=1).fit(train).datings(texts)
+    assert [dating.estimates["period"].best for dating in datings] == expected.tolist()
 
 
 def test_each_document_is_dated_on_its_own(dater, sample):

@@ -91,7 +91,9 @@ def profile(
     rest = f"; also left out {counts(late)}" if late else ""
     log.info("profiled authors: %s, posts: %s%s", f"{used['authors']:,}", f"{used['posts']:,}", rest)
     if report and kept:
+        from synprofile.reports.cohort_page import cohort_section
         from synprofile.reports.pages import profile_page
 
-        write_text(report, profile_page(kept, batch.failures))
+        cohort = cohort_section([*kept, *batch.failures], profiler) if kept[1:] else ""
+        write_text(report, profile_page(kept, batch.failures, cohort))
     batch.exit()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import TYPE_CHECKING, Any, Self, get_args
 
 import numpy as np
 
@@ -13,27 +13,25 @@ from synprofile.corpus.documents import Document, Documents, documents_of, read_
 from synprofile.corpus.files import File, path_of
 from synprofile.corpus.frames import is_frame
 from synprofile.corpus.options import DEFAULTS, ReadOptions
-from synprofile.dating.model import (
-    BASELINE,
-    BASELINE_FAMILY,
-    DateModel,
-    DateTarget,
-    Dating,
-    labels_of,
-    posts_of,
-)
+from synprofile.dating.baseline import BASELINE, BASELINE_FAMILY
+from synprofile.dating.languages import languages_of
+from synprofile.dating.model import DateModel, DateTarget, Dating, labels_of, posts_of
 from synprofile.dating.rows import dating_row
+from synprofile.dating.slices import document_numbers, learnt_slices, slice_length, slices_of
 from synprofile.errors import Failure, ModelError, SynprofileError, log
-from synprofile.learning.arrays import Index
 from synprofile.learning.dataset import Example
 from synprofile.learning.predictor import Estimate, Predictor
 from synprofile.learning.recipe import Recipe, load_recipe
 from synprofile.parsing import parser_source
 from synprofile.profiling.estimator import TextEstimator
-from synprofile.profiling.extraction import Extraction, Item, extract
+from synprofile.profiling.extraction import Item, extract
 from synprofile.profiling.posts import Posts
 from synprofile.profiling.reading import Reader, parser_for
 from synprofile.profiling.rows import frame
+from synprofile.resources import bundled
+
+if TYPE_CHECKING:
+    from synprofile.dating.training import Collection
 
 
 class Dater(TextEstimator):
@@ -97,28 +95,39 @@ class Dater(TextEstimator):
         documents : a folder, a table, a DataFrame, labelled `Document`s, or texts
         labels : a label table as a path or a DataFrame or, for texts, an array of years or periods
         """
-        recipe = load_recipe(self.config, "date")
-        target, found, groups = self._extract(self._dated(documents, labels, options), lang)
+        from synprofile.dating.training import train
+
+        collection = self._extract(self._dated(documents, labels, options), lang)
+        recipe = self._recipe(collection.target)
         if self.tune:
             from synprofile.dating.tuning import tune
 
-            recipe = tune(recipe, found.dataset, groups, target, self.tune)
-        ((lang, name),) = found.parser_names.items()
-        model = DateModel.train(recipe, target, found.dataset, groups, found.texts[lang], self.jobs)
-        self._model = replace(model, parser=parser_source(self.parser) or "bundled", parser_name=name)
+            groups = collection.grouping.groups[document_numbers(collection.slices)]
+            recipe = tune(recipe, collection.slices, groups, collection.target, self.tune)
+        self._model = replace(
+            train(recipe, collection, self.jobs),
+            parser=parser_source(self.parser) or "bundled",
+            parser_name=collection.parser_name,
+            languages=languages_of([document.text for document in collection.documents]),
+        )
         return self
 
     def predict(self, documents: Documents, options: ReadOptions = DEFAULTS) -> Any:
         """A DataFrame with a row for each document or, after `fit(X, y)` on texts, an array of guesses."""
         if getattr(self, "_y", None) and _is_texts(documents):
             return self._array(documents)
-        return frame(self.datings(documents, True, options), dating_row)
+        return frame(self._datings(documents, options, explained=True, quoted=False), dating_row)
 
     def datings(
         self, documents: Documents, explain: bool = False, options: ReadOptions = DEFAULTS
     ) -> Iterator[Dating | Failure]:
         """One result for each document, in order. Each is dated on its own."""
-        work = partial(self.model.date, explained=explain, cache=bool(self.cache))
+        return self._datings(documents, options, explained=explain)
+
+    def _datings(
+        self, documents: Documents, options: ReadOptions, explained: bool, quoted: bool = True
+    ) -> Iterator[Dating | Failure]:
+        work = partial(self.model.date, explained=explained, cache=bool(self.cache), quoted=quoted)
         items = documents_of(documents, None, options)
         return self.resources.batched(work, items, lambda item: len(item.text), "dating", unit="document")
 
@@ -128,7 +137,10 @@ class Dater(TextEstimator):
     def _dated(self, documents: Any, labels: Any, options: ReadOptions = DEFAULTS) -> list[Document]:
         self._y = {}
         if labels is None or isinstance(labels, str | PathLike) or is_frame(labels):
-            return read_dated(documents, labels, options)
+            if options.author_column != "none":
+                return read_dated(documents, labels, options)
+            dated = read_dated(documents, labels, replace(options, author_column=None))
+            return [replace(document, author=None) for document in dated]
         values = np.asarray(labels)
         years = values.dtype.kind in "iuf" and self.target != "period" and np.nanmin(values) >= 100
         name = "year" if years else "period"
@@ -142,12 +154,18 @@ class Dater(TextEstimator):
             for place, (text, row) in enumerate(zip(documents, rows, strict=True))
         ]
 
-    def _extract(self, dated: Sequence[Document], lang: str | None) -> tuple[DateTarget, Extraction, Index]:
-        """The target, the features, and for each document the group that stays in one fold with it."""
+    def _recipe(self, target: DateTarget) -> Recipe:
+        for_years = self.config == "default" and target == "year"
+        return load_recipe(bundled("configs", "date-years.toml") if for_years else self.config, "date")
+
+    def _extract(self, dated: Sequence[Document], lang: str | None) -> "Collection":
+        from synprofile.dating.training import Collection
+        from synprofile.dating.works import group
+
         if self.target not in (None, *get_args(DateTarget)):
             raise SynprofileError(f"the target is period, slice or year, not {self.target!r}")
-        recipe, parser = load_recipe(self.config, "date"), parser_source(self.parser) or "bundled"
         target = self.target or ("period" if any(document.period for document in dated) else "year")
+        recipe, parser = self._recipe(target), parser_source(self.parser) or "bundled"
         dated = with_target(dated, target)
         if len(values := {labels_of(document, target)[target] for document in dated}) < 2:
             only = values.pop()
@@ -157,10 +175,14 @@ class Dater(TextEstimator):
         if recipe.needs_parser and not parser_for(parser, lang):
             log.warning("no parser for %r, so the model has no syntax; --parser stanza adds it", lang)
         reader = Reader(recipe, parser, bool(self.cache), {BASELINE: BASELINE_FAMILY})
-        found = extract(
-            items_of(dated), partial(read, recipe, target, lang), reader, self.resources, "document"
+        grouping = group(dated, self.resources)
+        log.info("%s", grouping.summary())
+        length = slice_length([document.text for document in dated], recipe.slice_words)
+        items = items_of(dated, target, lang, length)
+        found = extract(items, partial(_read, recipe), reader, self.resources, "document")
+        return Collection(
+            target, dated, found.dataset, length, grouping, found.texts[lang], found.parser_names[lang]
         )
-        return target, found, np.arange(len(found.dataset.examples))
 
     def _predictors(self) -> Iterable[Predictor]:
         return self.model.model.predictors.values()
@@ -179,12 +201,21 @@ def with_target(documents: Sequence[Document], target: DateTarget) -> list[Docum
     return kept
 
 
-def items_of(documents: Sequence[Document]) -> list[Item]:
-    return [Item(d.id, d.source, d, len(d.text), None, len(documents) <= 3000) for d in documents]
+def items_of(documents: Sequence[Document], target: DateTarget, lang: str, length: int | None) -> list[Item]:
+    """An item for each slice that is learnt from."""
+    items, most = [], learnt_slices(len(documents))
+    for number, document in enumerate(documents):
+        example = Example(document.id, lang, labels_of(document, target), person=str(number))
+        texts = slices_of(document.text, length, most)
+        for place, text in enumerate(texts):
+            detailed = place == len(texts) // 2 and len(documents) <= 3000
+            items.append(Item(document.id, document.source, (example, text), len(text), None, detailed))
+    return items
 
 
-def read(recipe: Recipe, target: DateTarget, lang: str, document: Document) -> tuple[Example, Posts]:
-    return Example(document.id, lang, labels_of(document, target)), posts_of(document, recipe, lang)
+def _read(recipe: Recipe, content: tuple[Example, str]) -> tuple[Example, Posts]:
+    example, text = content
+    return example, posts_of(text, recipe, example.lang)
 
 
 def _is_texts(documents: Any) -> bool:

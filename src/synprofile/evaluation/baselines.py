@@ -1,4 +1,4 @@
-"""What a few lines of scikit-learn would score on the same folds: tf-idf of words with a linear SVM."""
+"""What a few lines of scikit-learn would score on the same folds: tf-idf of words with a linear model."""
 
 import warnings
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from synprofile.corpus.labels.kinds import labels_of
 from synprofile.evaluation.outcomes import Outcome
 
 TITLE = "tf-idf and linear SVM"
+RIDGE_TITLE = "tf-idf and ridge"
 
 
 def tfidf_outcomes(texts: Sequence[str], outcomes: Sequence[Outcome]) -> list[Outcome]:

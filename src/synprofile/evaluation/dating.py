@@ -1,82 +1,110 @@
-"""Evaluating dates: of a model on a test set, or by cross-validation, beside the shared task's baseline."""
+"""Evaluating dates: of a model on a test set, or by cross-validation, beside simple baselines."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from synprofile.corpus.documents import Document
+from synprofile.dating.baseline import BASELINE, BASELINE_FAMILY, word_counts
 from synprofile.dating.dater import Dater, with_target
-from synprofile.dating.model import BASELINE, BASELINE_FAMILY, DateModel, labels_of, posts_of
+from synprofile.dating.model import DateModel, labels_of
 from synprofile.errors import Failure, SynprofileError
-from synprofile.evaluation.folds import cross_validate, folds_of, outcomes_of
+from synprofile.evaluation import baselines
+from synprofile.evaluation.folds import assessed_outcomes, cross_validate, folds_of
 from synprofile.evaluation.matching import matched
 from synprofile.evaluation.outcomes import Evaluation, Outcome, View, best
+from synprofile.features.passage import Passage
 from synprofile.learning.arrays import Mask
 from synprofile.learning.model import LanguageModel
-from synprofile.learning.recipe import load_recipe
-from synprofile.profiling.reading import score
+from synprofile.learning.predictor import NO_EVIDENCE
+
+SECTION = "documents"
+_AUTHORS_TO_RESAMPLE = 8
+"""From this many authors on, the intervals of the scores treat each author's documents as one case."""
 
 
 def score_model(dater: Dater, documents: Sequence[Document]) -> Evaluation:
     model = dater.model
     dated = with_target(documents, model.target)
     outcomes: list[Outcome] = []
-    for result in dater.resources.each(
-        partial(_test, model, bool(dater.cache)), dated, "dating", len(dated), "document"
-    ):
+    work, persons = partial(_test, model, bool(dater.cache)), dict[str | int, int]()
+    results = dater.resources.each(work, dated, "dating", len(dated), "document")
+    several = len({document.author for document in dated}) >= _AUTHORS_TO_RESAMPLE
+    for place, (document, result) in enumerate(zip(dated, results, strict=True)):
         if isinstance(result, Failure):
             raise SynprofileError(str(result))
-        outcomes.append(replace(result, person=len(outcomes)))
+        writer = document.author if several and document.author else place
+        outcomes.append(replace(result, person=persons.setdefault(writer, len(persons))))
     return _evaluation("a model on a test set", outcomes, model.model)
 
 
 def cross_validation(
     dater: Dater, documents: Sequence[Document], count: int, lang: str | None = None
 ) -> Evaluation:
-    recipe, first = load_recipe(dater.config, "date"), list[LanguageModel]()
-    target, found, groups = dater._extract(documents, lang)
-    (texts,) = found.texts.values()
+    from synprofile.dating.training import train
 
-    def run(train: Mask) -> list[Outcome]:
-        own, test = found.dataset.select(train), found.dataset.select(~train)
-        model = DateModel.train(recipe, target, own, groups[train], () if first else texts, dater.jobs)
+    collection = dater._extract(documents, lang)
+    recipe, first = dater._recipe(collection.target), list[LanguageModel]()
+    grouping, everything = collection.grouping, collection.by_document()
+
+    def run(chosen: Mask) -> list[Outcome]:
+        trained = np.isin(np.arange(len(collection.documents)), everything.numbers[chosen])
+        own, test = collection.select(trained), collection.select(~trained)
+        model = train(recipe, replace(own, texts=()) if first else own, dater.jobs)
         first[:] = first or [model.model]
-        outcomes = outcomes_of(test, model.model, model.model.assess, test.lengths)
+        slices, tested = test.slices, test.by_document()
+        rows = tested.dataset
+        found = model.assess(tested.scores(model.scores(slices.features, slices.lengths, slices.tokens)))
+        outcomes = assessed_outcomes(rows, found, rows.lengths)
         if model.baseline:
-            guesses = model.baseline.predict(test.features[BASELINE].select(test.whole))
-            for outcome, guess in zip(outcomes, guesses, strict=True):
+            for outcome, guess in zip(
+                outcomes, model.baseline.predict(word_counts(slices, tested)), strict=True
+            ):
                 outcome.predicted[BASELINE] = guess
         return outcomes
 
-    outcomes = cross_validate(folds_of(found.dataset, groups, count), groups, run)
-    return _evaluation(f"{count}-fold cross-validation", outcomes, first[0])
+    groups = grouping.groups[everything.numbers]
+    count = min(count, len(np.unique(groups))) if grouping.by_author else count
+    outcomes = cross_validate(folds_of(everything.dataset, groups, count), groups, run)
+    found = _evaluation(f"{count}-fold cross-validation", outcomes, first[0], grouping.meaning)
+    texts = [collection.documents[number].text for number in everything.numbers]
+    title = baselines.RIDGE_TITLE if collection.target == "year" else baselines.TITLE
+    simple = View("tfidf", title, baselines.tfidf_outcomes(texts, found.views[0].outcomes))
+    return replace(found, views=[*found.views, simple], joined=grouping.joined)
 
 
 def _test(model: DateModel, cache: bool, document: Document) -> Outcome:
-    reader, posts = (
-        replace(model.reader(cache), extra={BASELINE: BASELINE_FAMILY}),
-        posts_of(document, model.recipe, model.lang),
-    )
-    samples = list(map(reader.sample, reader.texts([posts, *posts.excerpts(model.recipe.excerpts)])))
-    whole, *parts = (found.estimates for found in model.model.assess(score(model.model, samples)))
+    reader, slices = model.reader(cache), model.slices(document)
+    excerpts = slices[len(slices) // 2].excerpts(model.recipe.excerpts)
+    samples = list(map(reader.sample, reader.texts([*slices, *excerpts])))
+    scores = model.score([samples[: len(slices)], *([sample] for sample in samples[len(slices) :])])
+    (whole, *parts), (size, *sizes) = model.assess(scores), scores.lengths.tolist()
+    estimates = model.in_language(document, whole.estimates)
     outcome = Outcome(
-        document.id, "", labels_of(document, model.target), best(whole), whole, size=samples[0].length
+        document.id, "", labels_of(document, model.target), best(estimates), estimates, size=size
     )
-    outcome.shorter = [(sample.length, best(part)) for sample, part in zip(samples[1:], parts, strict=True)]
+    outcome.shorter = [(words, best(part.estimates)) for words, part in zip(sizes, parts, strict=True)]
     if model.baseline:
-        (outcome.predicted[BASELINE],) = model.baseline.predict([samples[0].features[BASELINE]])
+        words = BASELINE_FAMILY.count(Passage([part.texts[0] for part in slices], model.lang))
+        (outcome.predicted[BASELINE],) = model.baseline.predict([words])
     return outcome
 
 
-def _evaluation(method: str, outcomes: Sequence[Outcome], model: LanguageModel) -> Evaluation:
+def _evaluation(method: str, outcomes: Sequence[Outcome], model: LanguageModel, note: str = "") -> Evaluation:
     guesses = [outcome.predicted.pop(BASELINE, None) for outcome in outcomes]
-    outcomes = matched([replace(outcome, lang="documents") for outcome in outcomes])
-    views = [View("model", "the model", list(outcomes))]
+    outcomes = matched([replace(outcome, lang=SECTION) for outcome in outcomes])
+    views, target = [View("model", "the model", list(outcomes))], next(iter(outcomes[0].gold))
     if guesses[0] is not None:
-        target = next(iter(outcomes[0].gold))
         guessed = [
             replace(o, predicted={target: g or ""}, estimates={})
             for o, g in zip(outcomes, guesses, strict=True)
         ]
         views.append(View("logistic", "logistic regression on words", guessed))
-    return Evaluation("date", method, views, {"documents": model})
+    causes = Counter(outcome.estimates[target].note for outcome in outcomes)
+    for cause, count in causes.most_common():
+        if cause not in (None, NO_EVIDENCE):
+            note += f" No date for {count:,} ({cause}); the model's best guess is scored."
+    return Evaluation("date", method, views, {SECTION: model}, {SECTION: note.strip()})

@@ -37,8 +37,13 @@ def outcomes_of(
     dataset: Dataset, model: LanguageModel, assess: Callable[[Scores], list[Assessment]], sizes: Index
 ) -> list[Outcome]:
     """The outcomes of one language's examples, each with those of its excerpts. `sizes` is by row."""
+    return assessed_outcomes(
+        dataset, assess(model.scores(dataset.features, dataset.lengths, dataset.tokens)), sizes
+    )
+
+
+def assessed_outcomes(dataset: Dataset, assessments: list[Assessment], sizes: Index) -> list[Outcome]:
     outcomes = [Outcome(example.id, example.lang, example.labels) for example in dataset.examples]
-    assessments = assess(model.scores(dataset.features, dataset.lengths, dataset.tokens))
     for owner, whole, size, found in zip(
         dataset.owners, dataset.whole, sizes.tolist(), assessments, strict=True
     ):

@@ -6,6 +6,7 @@ from typing import Any
 from synprofile.evaluation.details import label_details
 from synprofile.evaluation.measures import figures, scored_labels
 from synprofile.evaluation.outcomes import Evaluation
+from synprofile.evaluation.worst import worst_dated
 from synprofile.profiling.rows import Record, estimate_columns, rounded
 
 
@@ -80,4 +81,4 @@ def _section(evaluation: Evaluation, lang: str | None) -> Record:
         "note": evaluation.notes.get(lang or "", ""),
         "scores": scores,
         "labels": labels,
-    }
+    } | ({"worst": worst_dated(outcomes)} if evaluation.task == "date" else {})

@@ -15,6 +15,7 @@ from synprofile.parsing.trees import RELATIONS, TAGS
 
 _AUX, _ADJ = TAGS.index("AUX"), TAGS.index("ADJ")
 _CASE = RELATIONS.index("case")
+_KINDS = {"ADJ": "an adjective", "VERB": "a verb", "NOUN": "a noun", "ADV": "an adverb", "PROPN": "a name"}
 
 
 class Agreement(Ngrams, frozen=True, kw_only=True, tag="agreement"):
@@ -27,13 +28,16 @@ class Agreement(Ngrams, frozen=True, kw_only=True, tag="agreement"):
         yield Run("agreement", 2, string_keys(pairs), partial(passage.texts_of, verbs))
 
     def spell(self, passage: Passage, run: Run, occurrences: NDArray[np.intp]) -> list[str]:
-        return np.array(self._pairs(passage)[0], object)[occurrences].tolist()
+        words, tags = passage.column("word", lowercase=True), passage.trees.tag
+        written = []
+        for verb, predicate in self.places(passage, run)[occurrences].tolist():
+            first = "“I am”" if self.neutral else f"“{words.strings[words.index[verb]]}”"
+            kind = "a word" if self.neutral else _KINDS.get(TAGS[tags[predicate]], "a word")
+            written.append(f"{first} with {kind} that ends in “{words.strings[words.index[predicate]][-1:]}”")
+        return written
 
-    def _pairs(self, passage: Passage) -> tuple[list[str], NDArray[np.int64]]:
-        """Each auxiliary with its head's ending, and each "I am" with that of an adjective below it.
-
-        The second result has the place of each pair's verb.
-        """
+    def places(self, passage: Passage, run: Run | None = None) -> NDArray[np.int64]:
+        """Each auxiliary with its head, and each "I am" with an adjective below it."""
         trees, column = passage.trees, passage.column("word", lowercase=True)
         parents = trees.parents()
         forms = rules_of(passage.lang).i_am
@@ -46,6 +50,12 @@ class Agreement(Ngrams, frozen=True, kw_only=True, tag="agreement"):
             # After a preposition, as in `sono a casa`, the ending is not the writer's.
             kept = i_am[verbs] & ~np.isin(predicates, parents[trees.rel == _CASE])
             verbs, predicates = verbs[kept], predicates[kept]
+        return np.column_stack([verbs, predicates])
+
+    def _pairs(self, passage: Passage) -> tuple[list[str], NDArray[np.int64]]:
+        """The strings that the keys are made from, which stored models depend on, and their verbs."""
+        trees, column = passage.trees, passage.column("word", lowercase=True)
+        verbs, predicates = self.places(passage).T
         words, endings = column.index[verbs].tolist(), column.index[predicates].tolist()
         return [
             f"“I am” -{column.strings[ending][-1:]}"

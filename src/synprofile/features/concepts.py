@@ -45,15 +45,18 @@ class Concepts(Ngrams, frozen=True, kw_only=True, tag="concepts"):
         """A concept is written as its commonest words, which needn't be the passage's."""
         clusters, grain = _clusters(passage), _GRAINS.index(run.type)
         rows = clusters[_occurrences(passage, clusters, run.size)[occurrences], grain].tolist()
-        template = "{}" if run.size == 1 else "{}[{}]"
+        template = "{}" if run.size == 1 else "{}, with {}"
         return [template.format(*(_name(passage.lang, grain, cluster) for cluster in row)) for row in rows]
+
+    def places(self, passage: Passage, run: Run) -> NDArray[np.int64]:
+        return _occurrences(passage, _clusters(passage), run.size)
 
 
 @cache
 def _name(lang: str, grain: int, cluster: int) -> str:
     rows, table = _table(lang)
     words = list(rows)
-    return "≈" + "/".join(words[row] for row in np.flatnonzero(table[:, grain] == cluster)[:3])
+    return "words like " + "/".join(words[row] for row in np.flatnonzero(table[:, grain] == cluster)[:3])
 
 
 def _clusters(passage: Passage) -> NDArray[np.int64]:

@@ -159,6 +159,13 @@ class Ngrams(Family, frozen=True, kw_only=True):
         """The written form of some occurrences in a run."""
         raise NotImplementedError
 
+    def places(self, passage: Passage, run: Run) -> Index:
+        """Where each occurrence in a run lies, as a row of places.
+
+        With `needs_trees` these are words of the trees, and otherwise characters of the joined texts.
+        """
+        raise NotImplementedError
+
     def count(self, passage: Passage) -> Counts:
         return Counts.of([run.keys for run in self.runs(passage)])
 

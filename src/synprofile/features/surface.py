@@ -41,6 +41,15 @@ class Words(Ngrams, frozen=True, kw_only=True, tag="words"):
         places = np.flatnonzero(_room(lengths) >= run.size)[occurrences, None] + np.arange(run.size)
         return list(map(" ".join, np.array(column.strings, object)[column.index[places]].tolist()))
 
+    def places(self, passage: Passage, run: Run) -> NDArray[np.int64]:
+        tokens = np.flatnonzero(_room(self._tokens(passage)[1]) >= run.size)[:, None] + np.arange(run.size)
+        if self.needs_trees:
+            return tokens
+        text = " ".join(passage.texts)
+        text = text.lower() if self.lowercase else text
+        starts = [match.start() for match in _PATTERNS[self.tokens].finditer(text)]
+        return _origins(passage, self.lowercase)[_inked(text).cumsum()[starts] - 1][tokens]
+
     def _tokens(self, passage: Passage) -> tuple[Column, NDArray[np.int64]]:
         if self.needs_trees:
             trees = passage.trees
@@ -71,6 +80,13 @@ class Characters(Ngrams, frozen=True, kw_only=True, tag="characters"):
         starts = np.flatnonzero(_room(lengths) >= run.size)[occurrences]
         return [text[start : start + run.size] for start in starts.tolist()]
 
+    def places(self, passage: Passage, run: Run) -> NDArray[np.int64]:
+        """The first and the last character that isn't a space."""
+        text, lengths = self._text(passage)
+        starts, before = np.flatnonzero(_room(lengths) >= run.size), np.r_[0, _inked(text).cumsum()]
+        ends = np.column_stack([before[starts], before[starts + run.size] - 1])
+        return np.r_[_origins(passage, self.lowercase, self.emoji), 0][ends.clip(0, max(before[-1] - 1, 0))]
+
     def _text(self, passage: Passage) -> tuple[str, NDArray[np.int64]]:
         texts = [_SPACES.sub(" ", text.lower() if self.lowercase else text) for text in passage.texts]
         if not self.emoji:
@@ -78,6 +94,20 @@ class Characters(Ngrams, frozen=True, kw_only=True, tag="characters"):
         if self.pad:
             texts = [f" {text} " for text in texts]
         return "".join(texts), np.array([len(text) for text in texts], np.int64)
+
+
+def _inked(text: str) -> NDArray[np.bool_]:
+    """Which characters aren't spaces."""
+    return ~np.char.isspace(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<U1"))
+
+
+def _origins(passage: Passage, lowercase: bool, emoji: bool = True) -> NDArray[np.int64]:
+    """For each character that a family reads, apart from spaces: its place in the joined texts."""
+    text = "".join(t if emoji else _EMOJI.sub(lambda found: " " * len(found[0]), t) for t in passage.texts)
+    places = np.flatnonzero(_inked(text))
+    if lowercase and len(text.lower()) != len(text):  # İ becomes two characters.
+        return np.repeat(places, [len(text[place].lower()) for place in places])
+    return places
 
 
 def _room(lengths: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -84,6 +84,9 @@ class Syntactic(Ngrams, frozen=True, kw_only=True, tag="syntactic"):
             )
         return written.tolist()
 
+    def places(self, passage: Passage, run: Run) -> Index:
+        return self.layout(passage, run.size, np.arange(len(run.keys)))[0]
+
     def _kept(self, passage: Passage, size: int) -> NDArray[np.intp]:
         """Which subtrees of a size lie in sentences that are long enough."""
         subtrees = passage.subtrees(self.sizes[1])

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,9 @@ from synprofile.features.syntactic import Syntactic
 from synprofile.features.weighting import FittedFamily
 from synprofile.learning.arrays import Floats
 from synprofile.learning.model import LanguageModel
-from synprofile.learning.predictor import Estimate, Feature, Predictor
+from synprofile.learning.predictor import Context, Estimate, Feature, Predictor
 from synprofile.parsing.trees import RELATIONS, TAGS
+from synprofile.profiling.quoting import Quote, Tokens, Word
 from synprofile.profiling.reading import Sample, score
 
 PER_FAMILY = 6
@@ -51,6 +53,27 @@ class Explanation:
     totals: dict[str, float]
     """The sum over all the features of each family."""
     reasons: list[Reason]
+    """The strongest single features."""
+    start: float = 0.0
+    """What a text without any feature would get. With the totals, it adds up to the estimate."""
+    words: list[Word] = field(default_factory=list)
+    """The strongest on each side, each with all that its features add."""
+    habits: list[Feature] = field(default_factory=list)
+    """What was measured of the text as a whole, and belongs to no word."""
+    sides: tuple[float, float] = (0.0, 0.0)
+    """The sums of all the words and habits above 0, and below. These too add up to the totals."""
+    passages: list[Quote] = field(default_factory=list)
+    """The sentences that add most on each side."""
+
+
+class Question(NamedTuple):
+    """What is to be explained about one label."""
+
+    rival: str | None
+    amount: float
+    """The log odds against the rival, or the number."""
+    directions: list[Floats]
+    """For each of the label's SVMs, what a unit of each score adds to the amount."""
 
 
 def explain(
@@ -60,42 +83,90 @@ def explain(
     estimates: dict[str, Estimate],
     certainty: float = 1.0,
 ) -> dict[str, Explanation]:
-    """For each label with evidence, the features that moved it most, averaged over an author's slices."""
-    contrasts = {
-        label: _contrast(estimate)
-        for label, estimate in estimates.items()
-        if estimate.evidence and label in model.predictors
-    }
+    """For each label with evidence, what moved it, averaged over an author's slices."""
     scores = score(model, samples).averaged(np.zeros(1, int))
     context = model.context(scores.familiarities, scores.lengths, certainty)
-    sums: dict[str, dict[Place, Floats]] = {label: {} for label in contrasts}
-    levels: dict[Place, Floats] = {}
-    for sample in samples:
-        vectors = model.vectors({name: [counts] for name, counts in sample.features.items()})
-        for place, fitted in _families(model).items():
-            if isinstance(fitted.family, Measures):
-                levels[place] = levels.get(place, 0) + vectors[place[0]][place[1]].toarray()[0]
-        for label, (_, direction) in contrasts.items():
-            predictor = model.predictors[label]
+    return answer(model, texts, samples, questions(model, context, estimates))
+
+
+def questions(model: LanguageModel, context: Context, estimates: dict[str, Estimate]) -> dict[str, Question]:
+    """`context` is that of one text."""
+    asked = {}
+    for label, estimate in estimates.items():
+        if estimate.evidence and (predictor := model.predictors.get(label)):
+            rival, amount, direction = _contrast(estimate)
             weights = predictor.calibrator.weights_at(context.lengths)[0] * predictor.tempering(context)[0]
-            for svm, weight in zip(predictor.svms, weights / len(samples), strict=True):
-                towards = predictor.towards(svm, direction) * weight
+            pairs = zip(predictor.svms, weights, strict=True)
+            asked[label] = Question(
+                rival, amount, [predictor.towards(svm, direction) * w for svm, w in pairs]
+            )
+    return asked
+
+
+def answer(
+    model: LanguageModel,
+    texts: Sequence[Text],
+    samples: Sequence[Sample],
+    asked: dict[str, Question],
+    quoted: bool = True,
+) -> dict[str, Explanation]:
+    """Without `quoted`, which is faster, the explanations have no words and passages."""
+    families, tokens = _families(model), Tokens(texts) if quoted and asked else None
+    sums: dict[str, dict[Place, Floats]] = {label: {} for label in asked}
+    by_kind: dict[str, Floats] = {}
+    levels: dict[Place, Floats] = {}
+    for part, sample in enumerate(samples if asked else ()):
+        vectors = model.vectors({name: [counts] for name, counts in sample.features.items()})
+        own = {name: np.zeros((len(asked), len(counts.keys))) for name, counts in sample.features.items()}
+        for number, (label, question) in enumerate(asked.items()):
+            for svm, direction in zip(model.predictors[label].svms, question.directions, strict=True):
+                towards = direction / len(samples)
                 for name, row in svm.contributions(
                     model.families[svm.learner], vectors[svm.learner], towards
                 ):
-                    total = sums[label].setdefault((svm.learner, name), np.zeros(row.shape[1], np.float32))
-                    total[row.indices] += row.data
+                    place = svm.learner, name
+                    if place not in sums[label]:
+                        sums[label][place] = np.zeros(row.shape[1], np.float32)
+                    sums[label][place][row.indices] += row.data
+                    keys = families[place].keys[row.indices]
+                    own[name][number, np.searchsorted(sample.features[name].keys, keys)] += row.data
+        for (learner, name), fitted in families.items():
+            if isinstance(family := fitted.family, Measures):
+                levels[learner, name] = levels.get((learner, name), 0) + vectors[learner][name].toarray()[0]
+            elif tokens and name in own and (weights := own.pop(name)).any():
+                kind = str(family.__struct_config__.tag)
+                if kind not in by_kind:
+                    by_kind[kind] = np.zeros((len(asked), len(tokens.pieces)))
+                tokens.share(part, family, sample.features[name], weights, by_kind[kind])
     strongest = {label: {p: _strongest(v, np.abs(v)) for p, v in by.items()} for label, by in sums.items()}
     spelt = _spell(model, strongest.values(), texts, levels)
     explanations = {}
-    for label, parts in sums.items():
+    for number, (label, parts) in enumerate(sums.items()):
         totals: dict[str, float] = defaultdict(float)
         for (_, name), values in parts.items():
             totals[name] += float(values.sum())
-        explanations[label] = Explanation(
-            contrasts[label][0], dict(totals), _reasons(strongest[label], spelt)
+        rival, amount, _ = asked[label]
+        found = Explanation(
+            rival, dict(totals), _reasons(strongest[label], spelt), amount - sum(totals.values())
         )
+        if tokens:
+            measured = {place: dict(enumerate(parts[place].tolist())) for place in levels if place in parts}
+            habits = [reason.feature for reason in _reasons(measured, _spell(model, [measured], (), levels))]
+            found = _quoted(
+                found, tokens, {kind: weights[number] for kind, weights in by_kind.items()}, habits
+            )
+        explanations[label] = found
     return explanations
+
+
+def _quoted(
+    found: Explanation, tokens: Tokens, by_kind: dict[str, Floats], habits: list[Feature]
+) -> Explanation:
+    words, above, below = tokens.words(by_kind) if by_kind else ([], 0.0, 0.0)
+    passages = tokens.passages(np.sum(list(by_kind.values()), axis=0)) if by_kind else []
+    habits = [habit for habit in habits if habit.weight]
+    sides = above + sum(max(h.weight, 0) for h in habits), below + sum(min(h.weight, 0) for h in habits)
+    return replace(found, words=words, habits=habits, sides=sides, passages=passages)
 
 
 def with_telling_features(model: LanguageModel, texts: Sequence[Text]) -> LanguageModel:
@@ -126,12 +197,13 @@ def _families(model: LanguageModel) -> dict[Place, FittedFamily]:
     return {(learner, name): f for learner, own in enumerate(model.families) for name, f in own.items()}
 
 
-def _contrast(estimate: Estimate) -> tuple[str | None, Floats]:
-    if estimate.probabilities is None:
-        return None, np.ones(1)
-    classes = list(estimate.probabilities)
-    rival = max((name for name in classes if name != estimate.best), key=estimate.probabilities.__getitem__)
-    return rival, np.array([(name == estimate.best) - (name == rival) for name in classes], float)
+def _contrast(estimate: Estimate) -> tuple[str | None, float, Floats]:
+    """The likeliest other class, the log odds against it, and that contrast among the classes."""
+    if (chances := estimate.probabilities) is None:
+        return None, float(estimate.best), np.ones(1)
+    rival = max((name for name in chances if name != estimate.best), key=chances.__getitem__)
+    odds = float(np.log(chances[str(estimate.best)] / max(chances[rival], 1e-300)))
+    return rival, odds, np.array([(name == estimate.best) - (name == rival) for name in chances], float)
 
 
 def _sides(predictor: Predictor) -> dict[str, Floats]:
@@ -152,13 +224,17 @@ def _strongest(weights: Floats, strengths: Floats) -> dict[int, float]:
 
 
 def _reasons(choice: Choice, spelt: dict[tuple[Place, int], Reason]) -> list[Reason]:
-    reasons = [
-        replace(reason, feature=replace(reason.feature, weight=weight))
-        for place, weights in choice.items()
-        for column, weight in weights.items()
-        if (reason := spelt.get((place, column)))
-    ]
-    return sorted(reasons, key=lambda reason: -abs(reason.feature.weight))
+    """A feature that several families or learners see is one reason, with the sum of their weights."""
+    reasons: dict[tuple[str, str], Reason] = {}
+    for place, weights in choice.items():
+        for column, weight in weights.items():
+            if reason := spelt.get((place, column)):
+                name = reason.feature.text, "" if reason.sentence else reason.feature.type.split()[-1]
+                reason = reasons.get(name, reason)
+                reasons[name] = replace(
+                    reason, feature=replace(reason.feature, weight=reason.feature.weight + weight)
+                )
+    return sorted(reasons.values(), key=lambda reason: -abs(reason.feature.weight))
 
 
 def _spell(

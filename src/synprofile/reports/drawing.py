@@ -34,6 +34,41 @@ class Axis:
 
 
 @dataclass(frozen=True)
+class YearCurve:
+    """A document's probability by year, in a box of 100 by 100."""
+
+    axis: Axis
+    ticks: list[tuple[float, int]]
+    outline: str
+    within: str
+    """The part inside the 80% range."""
+    at_edge: bool
+
+    @classmethod
+    def of(cls, chances: dict[int, float], interval: tuple[float, float]) -> "YearCurve":
+        first, last, top = min(chances), max(chances), max(chances.values())
+        axis, (low, high) = Axis([first - 0.5, last + 0.5]), interval
+
+        def polygon(start: float, end: float) -> str:
+            points = [(start, 0.0)]
+            for year, chance in chances.items():
+                if start < year + 0.5 and year - 0.5 < end:
+                    points += [(max(year - 0.5, start), chance), (min(year + 0.5, end), chance)]
+            corners = [f"{100 * axis.at(x):.1f},{100 - 100 * y / top:.0f}" for x, y in [*points, (end, 0.0)]]
+            return " ".join(dict.fromkeys(corners))
+
+        round_years = [
+            tick for tick in Axis.around([first, last]).ticks if first <= tick <= last and tick % 1 == 0
+        ]
+        ticks = [(round(100 * axis.at(tick), 1), int(tick)) for tick in round_years]
+        at_edge = max(chances[first], chances[last]) > 0.8 * top
+        return cls(axis, ticks, polygon(*axis.ticks), polygon(low, high), at_edge)
+
+    def at(self, year: float) -> float:
+        return round(100 * self.axis.at(year), 1)
+
+
+@dataclass(frozen=True)
 class Arc:
     head: float
     dependent: float

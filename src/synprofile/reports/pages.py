@@ -2,25 +2,25 @@
 
 import io
 import json
-from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from synprofile.dating.model import Dating
 from synprofile.errors import Failure
 from synprofile.evaluation.summary import score_rows, sections
+from synprofile.learning.predictor import Feature
 from synprofile.output import write_text
 from synprofile.profiling.model import Profile
 from synprofile.profiling.rows import Record
-from synprofile.reports import drawing
+from synprofile.reports import drawing, evidence, tables
 from synprofile.reports.spreadsheets import write_csv
-from synprofile.reports.tables import estimate_cells, number, probability
 
 EXPLAINED = 300
-"""A cohort's page explains this many authors, and lists all."""
+"""A page explains this many authors or documents, and lists all."""
 EVALUATION_FILES = ("evaluation.json", "evaluation.csv", "evaluation.html", "predictions.csv")
 
 
@@ -34,26 +34,30 @@ def write_evaluation(summary: Record, predictions: Iterable[Record], folder: Pat
         write_text(folder / name, content)
 
 
-def profile_page(profiles: Sequence[Profile], failures: Sequence[Failure] = ()) -> str:
-    labels = list(dict.fromkeys(label for profile in profiles for label in profile.estimates))
-    cohort = {label: _distribution(profiles, label) for label in labels}
-    return _render("profiles.html", profiles=profiles, failures=failures, cohort=cohort, explained=EXPLAINED)
+def profile_page(profiles: Sequence[Profile], failures: Sequence[Failure] = (), cohort: str = "") -> str:
+    """`cohort` is the markup of the estimates for the authors as a group."""
+    return _render("profiles.html", profiles=profiles, cohort=cohort, **_listed(profiles, failures))
 
 
-def _distribution(profiles: Sequence[Profile], label: str) -> dict[str, float]:
-    """The number of authors that each class expects, or that each range of a number has. Needs evidence."""
-    estimates = [found for p in profiles if (found := p.estimates.get(label)) and found.evidence]
-    expected: Counter[str] = Counter()
-    for estimate in estimates:
-        expected.update(estimate.probabilities or {})
-    if expected or not estimates:
-        return dict(expected)
-    counts, edges = np.histogram([float(estimate.best) for estimate in estimates], 6)
-    spans = [f"{low:.3g} to {high:.3g}" for low, high in zip(edges, edges[1:], strict=False)]
-    return dict(zip(spans, counts.tolist(), strict=True))
+def dating_page(datings: Sequence[Dating], failures: Sequence[Failure] = ()) -> str:
+    return _render("datings.html", datings=datings, **_listed(datings, failures))
+
+
+def _listed(results: Sequence[Profile | Dating], failures: Sequence[Failure]) -> dict[str, Any]:
+    """The labels that get a column, and what is said of the others."""
+    lacking = tables.Lacking()
+    for result in results:
+        lacking.add(result.estimates, getattr(result, "lang", ""))
+    labels = dict.fromkeys(label for r in results for label, found in r.estimates.items() if found.evidence)
+    return {"labels": list(labels), "lacking": str(lacking), "failures": failures, "explained": EXPLAINED}
 
 
 def _render(template: str, **context: Any) -> str:
+    return _environment().get_template(template).render(context)
+
+
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("synprofile.reports"),
         autoescape=True,
@@ -61,11 +65,23 @@ def _render(template: str, **context: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = {
-        "cells": estimate_cells,
-        "number": number,
-        "probability": probability,
-        "axis": drawing.Axis.around,
-        "layout": drawing.layout,
-    }
-    return environment.get_template(template).render(context | helpers)
+    environment.globals.update(
+        FEATURES=evidence.FEATURES,
+        WORST_HEADER=tables.WORST_HEADER,
+        account=evidence.account,
+        axis=drawing.Axis.around,
+        cause=tables.cause,
+        cells=tables.estimate_cells,
+        familiarity=tables.familiarity,
+        feature_name=lambda found: evidence.feature_name(
+            Feature(**found) if isinstance(found, dict) else found
+        ),
+        layout=drawing.layout,
+        number=tables.number,
+        probability=tables.probability,
+        score_cells=tables.score_cells,
+        weak_labels=tables.weak_labels,
+        worst_cells=tables.worst_cells,
+        year_curve=drawing.YearCurve.of,
+    )
+    return environment

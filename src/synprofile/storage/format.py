@@ -285,6 +285,22 @@ class Baseline(Struct):
         require(_shaped(self.weights, len(self.fitted.keys) + 1, len(self.classes)), "the baseline's weights")
 
 
+class Timeline(Struct):
+    edges: np.ndarray
+    knots: np.ndarray
+    weights: np.ndarray
+    offsets: np.ndarray
+
+    def check(self, year: Predictor | None) -> None:
+        cells, waves, knots = 96, 10, self.knots.size
+        svms = year.svms if year and year.scale else []
+        require(svms and all(svm.code.mix.shape[1] == waves for svm in svms), "the timeline and the year")
+        require(_shaped(self.edges, cells + 1) and np.all(np.diff(self.edges) > 0), "the timeline's years")
+        require(knots and _shaped(self.knots, knots) and self.knots.min() > 0, "the timeline's knots")
+        require(_shaped(self.weights, knots, len(svms), waves), "the timeline's weights")
+        require(_shaped(self.offsets, knots, waves), "the timeline's offsets")
+
+
 class DateModel(Struct):
     recipe: dict[str, Any]
     parser: str
@@ -293,8 +309,14 @@ class DateModel(Struct):
     target: Literal["period", "slice", "year"]
     model: LanguageModel
     baseline: Baseline | None
+    timeline: Timeline | None = None
+    slice_words: int | None = None
+    languages: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        require(self.slice_words is None or self.slice_words > 0, "the slices' words")
+        if self.timeline:
+            self.timeline.check(self.model.predictors.get("year"))
         require(self.target in self.model.predictors, "the target and the labels")
         self.model.check(self.recipe)
 
