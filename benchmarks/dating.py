@@ -41,8 +41,7 @@ def scale(data, work):
         folder.mkdir(parents=True, exist_ok=True)
         text = document.text[: len(document.text) // 2] + other.text[len(other.text) // 2 :]
         (folder / f"{number}.txt").write_text(text)
-    for config in ("paper", "default"):
-        print(f"{config}, {10 * len(documents):,} documents:", train(work / "large", config, work))
+    print(f"default, {10 * len(documents):,} documents:", train(work / "large", "default", work))
 
 
 if __name__ == "__main__":

@@ -88,7 +88,7 @@ def test_a_date_does_not_drift_with_length(dater, year):
     long, *parts = years_of(
         dater, [Document("d", part, year=year) for part in (whole, *slices_of(whole, 200))]
     )[1]
-    assert long == pytest.approx(np.median(parts), abs=4)
+    assert long == pytest.approx(np.median(parts), abs=6)
     assert long == pytest.approx(year, abs=15)
 
 

@@ -35,6 +35,8 @@ from synprofile.parallel.workers import limited_threads
 from synprofile.profiling.explanations import with_telling_features
 from synprofile.profiling.reading import NO_PARSER
 
+_STRANGE_SHARE = 0.02
+
 
 @dataclass(frozen=True)
 class Collection:
@@ -77,12 +79,11 @@ def train(recipe: Recipe, collection: Collection, jobs: int | None = None) -> Da
         everything = np.ones(len(slices.owners), bool)
         references = references_of(slices, everything, grouping.works[numbers][slices.owners], recipe)
         usual = max(1, int(np.median(dataset.lengths[dataset.whole])))
-        model = LanguageModel(
-            families[lang], {}, len(dataset.examples), usual, references, recipe.familiarity
-        )
         ratios = documents.mean(
             familiarities(references, slices.features.get(COMMON_WORDS, ()), slices.tokens)
         )
+        curve = _certainty_curve(recipe, ratios[dataset.whole])
+        model = LanguageModel(families[lang], {}, len(dataset.examples), usual, references, curve)
         lengths = (*recipe.excerpts, *filter(None, [collection.slice_words]))
         cases = grouping.cases[documents.numbers]
         stacker = Stacker(
@@ -115,6 +116,16 @@ def train(recipe: Recipe, collection: Collection, jobs: int | None = None) -> Da
         timeline,
         collection.slice_words,
     )
+
+
+def _certainty_curve(recipe: Recipe, ratios: Floats) -> tuple[tuple[float, float], ...]:
+    """The recipe's curve, lowered in a mixed collection until nearly all its own documents are familiar."""
+    if not ratios.size:
+        return recipe.familiarity
+    factor = min(
+        1.0, float(np.quantile(ratios.max(axis=1), _STRANGE_SHARE)) / (recipe.familiarity[-1][0] or 1)
+    )
+    return tuple((familiarity * factor, certainty) for familiarity, certainty in recipe.familiarity)
 
 
 def _with_timeline(
