@@ -2,8 +2,7 @@
 
 python benchmarks/comparison.py PAN18_FOLDER [RUNS]
 
-The n-grams are counted once, and each run draws authors and groups anew and repeats the test. These runs stop
-before folding, which can only raise a q.
+The n-grams are counted once, and each run draws authors and groups anew and repeats the test.
 """
 
 import sys
@@ -15,6 +14,7 @@ from scipy.sparse import hstack
 import synprofile
 from synprofile.analysis.comparison import DEFAULT_SIZES, DEFAULT_TYPES, LEVEL, default_min_authors
 from synprofile.analysis.counting import count_ngrams, membership
+from synprofile.analysis.folding import by_merit, finding_q_values, fold
 from synprofile.analysis.keyness import Design, q_values, sums
 from synprofile.analysis.ngram_types import families_of
 from synprofile.analysis.sample import Sample
@@ -39,6 +39,7 @@ class Pool:
             for block in count_ngrams(family, sample.chunks, authors, 3, sentences=True)
         ]
         self.names = np.array([f"{block.type}:{ngram}" for block in found for ngram in block.ngrams], object)
+        self.sizes = np.array([block.size for block in found for _ in block.ngrams])
         self.counts = hstack([block.counts for block in found], format="csr")
         self.sentences = np.split(np.arange(len(authors)), np.flatnonzero(np.diff(authors)) + 1)
 
@@ -54,7 +55,15 @@ class Pool:
         users = np.bincount((membership(authors) @ scaled).indices)
         tested = np.flatnonzero(users >= default_min_authors(authors.max() + 1))
         keyness = design.test(scaled[:, tested])
-        return self.names[tested], keyness, q_values(keyness.p)
+        q = q_values(keyness.p)
+        if len(best := np.flatnonzero(q < LEVEL)):
+            best = best[
+                by_merit(keyness.z[best], self.sizes[tested[best]], self.names[tested[best]].tolist())
+            ]
+            counts, scores = self.counts[sentences][:, tested[best]], keyness.scores[:, best]
+            folds = fold(counts, self.words[sentences], design.scale[owners], scores, keyness.contrast[best])
+            q[best] = np.maximum(q[best], finding_q_values(keyness.p[best], folds, len(q)))
+        return self.names[tested], keyness, q
 
 
 def equal_groups(cells, chance):
@@ -128,7 +137,7 @@ def planted(pool, runs, name="pos:ADJ[ADV]"):
     """One group's sentences that hold the n-gram are repeated."""
     holds = pool.counts[:, pool.names == name].sum(axis=1) > 0
     print(f"runs that find {name}:")
-    for count, factor in ((20, 4), (40, 3), (60, 2), (200, 2)):
+    for count, factor in ((40, 3), (100, 2), (200, 2)):
         chance, found = np.random.default_rng(count), 0
         for _ in range(runs):
             cells, x = equal_groups(pool.draw(chance, count), chance)
