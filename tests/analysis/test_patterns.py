@@ -136,6 +136,14 @@ def test_search_and_ngrams_agree_by_default(run, invent, tmp_path):
     assert len(matches) == count > 1 and matches[0]["match"] == "A big dog"
 
 
+def test_raw_text_is_parsed_with_morphology_when_it_is_asked_for():
+    posts = ["The cake was eaten by the children.", "She has eaten the cake."]
+    assert synprofile.search(posts, "VERB[aux:pass]", lang="en").words.tolist() == ["was eaten"]
+    assert synprofile.search(posts, "VERB[Tense=Pres]", lang="en").words.tolist() == ["has eaten"]
+    vectorizer = synprofile.SyntacticVectorizer(types=["deprel"], sizes=(2, 2)).set_output(transform="pandas")
+    assert vectorizer.fit_transform(posts)["deprel:root[aux:pass]"].tolist() == [1, 0]
+
+
 def test_a_star_among_words_is_pointed_out(run, treebank):
     assert "write pos=*" in run("search", treebank, "lemma:eat[*]").err
 

@@ -13,6 +13,8 @@ SHOWN = 50
 """Findings on a page, by default."""
 _BACKGROUND = 6000
 """The most n-grams in a page's plots, beside the findings that it shows."""
+_PLOTS = 6
+"""Of more groups, only those with a finding on the page are plotted."""
 _LEAST = 0.5
 """A group that lacks an n-gram is plotted as if it had used it this often."""
 
@@ -53,7 +55,10 @@ def _plots(comparison: Comparison, shown: int) -> list[Plot]:
     groups, columns = comparison.groups, comparison.columns
     weights = np.array([group.weight for group in groups])
     counts = np.array([columns[f"rate_{group.name}"] for group in groups]) * weights[:, None] / PER
-    places = range(len(groups)) if len(groups) > 2 else [1]
+    places = list(range(len(groups))) if len(groups) > 2 else [1]
+    if len(places) > _PLOTS:
+        named = set(columns["group"][:shown])
+        places = [place for place in places if groups[place].name in named] or places[:_PLOTS]
     others = np.random.default_rng(0).permutation(np.arange(shown, counts.shape[1]))
     rows = np.concatenate([np.arange(shown), others[: _BACKGROUND // len(places)]])
     counts, plots = counts[:, rows], []
