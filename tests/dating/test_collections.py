@@ -187,7 +187,7 @@ def test_one_table_is_enough_and_another_language_gets_no_date(run, root, tmp_pa
     ]
     italian = [
         "La legge fu approvata dalla camera dopo una lunga discussione sul bilancio dello stato.",
-        "",
+        "c. 1900",
         "w",
     ]
     for name, own in ("train.csv", rows), ("new.csv", [rows[0], italian]):

@@ -55,12 +55,13 @@ _Facts = dict[str, Any]
 
 
 def documents_of(
-    source: Documents, labels: LabelTable = None, options: ReadOptions = DEFAULTS
+    source: Documents, labels: LabelTable = None, options: ReadOptions = DEFAULTS, dated: bool = True
 ) -> Iterator[Document | Failure]:
     """The documents in anything that a user may pass, and a Failure for each empty or bad one.
 
     `source` is a file or folder, a table or DataFrame with a text a row, or a list, dict or Series of texts,
     `Path`s or `Document`s. A document may have no label. A missing path or a bad table raises at once.
+    Without `dated`, a table's own dates aren't read, so they may be as vague as "c. 1850".
     """
     given: Any = source
     own = options if labels is None else replace(options, keep=(), author_column=None)
@@ -71,9 +72,9 @@ def documents_of(
         first = next(iter(files.values()))
         if len(files) > 1 or (table := _table_in(first, options)) is None:
             return _text_files(path, files, labels, options)
-        results = _rows_as_documents(table, first, own)
+        results = _rows_as_documents(table, first, own, dated)
     elif is_frame(given):
-        results = _rows_as_documents(table_of(given), _FRAME, own)
+        results = _rows_as_documents(table_of(given), _FRAME, own, dated)
     else:
         if own.keep:
             raise SynprofileError(f"no column {own.keep[0]!r}: the documents were not given as a table")
@@ -181,7 +182,9 @@ def _from_folder(relative: Path) -> _Facts:
     return {"period": dates.period_name(relative.parts[0]), "year": dates.year_of(relative.parts[0])}
 
 
-def _rows_as_documents(table: Table, source: object, options: ReadOptions) -> list[Document | Failure]:
+def _rows_as_documents(
+    table: Table, source: object, options: ReadOptions, dated: bool
+) -> list[Document | Failure]:
     rows = list(table.rows)
     header = table.columns or []
     text = _place(options.text_column, _TEXT, table, source)
@@ -195,7 +198,7 @@ def _rows_as_documents(table: Table, source: object, options: ReadOptions) -> li
     )
     ids = [str(number) if named is None else row.cells[named] for number, row in enumerate(rows, 1)]
     counts = Counter(ids)
-    places = [place for place in _time_places(header) if place != text]
+    places = [place for place in _time_places(header) if dated and place != text]
     results: list[Document | Failure] = []
     for id, row, facts in zip(ids, rows, _facts(table, rows, header, places, source, options), strict=True):
         id = id if id and counts[id] == 1 else f"{id} (line {row.line})".lstrip()

@@ -128,7 +128,7 @@ class Dater(TextEstimator):
         self, documents: Documents, options: ReadOptions, explained: bool, quoted: bool = True
     ) -> Iterator[Dating | Failure]:
         work = partial(self.model.date, explained=explained, cache=bool(self.cache), quoted=quoted)
-        items = documents_of(documents, None, options)
+        items = documents_of(documents, None, options, dated=False)
         return self.resources.batched(work, items, lambda item: len(item.text), "dating", unit="document")
 
     def __sklearn_is_fitted__(self) -> bool:

@@ -29,7 +29,7 @@ def dating_row(dating: Dating) -> Record:
 
 
 def supporting(dating: Dating) -> list[Feature]:
-    """The strongest features that speak for the target's estimate, words before runs of letters.
+    """The strongest features that speak for the target's estimate, words before marks and runs of letters.
 
     For a year, these are the ones that move it from the mean year to where it is.
     """
@@ -38,4 +38,4 @@ def supporting(dating: Dating) -> list[Feature]:
         return []
     earlier = isinstance(estimate.base_rate, float) and float(estimate.best) < estimate.base_rate
     features = [reason.feature for reason in explanation.reasons if (reason.feature.weight < 0) == earlier]
-    return sorted(features, key=lambda feature: feature.type == "characters")
+    return sorted(features, key=lambda f: f.type == "characters" or not any(map(str.isalnum, f.text[1:])))

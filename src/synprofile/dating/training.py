@@ -18,6 +18,7 @@ from synprofile.dating.model import YEAR, DateModel, DateTarget
 from synprofile.dating.slices import ByDocument, document_numbers
 from synprofile.dating.timeline import Timeline, cells_of, edges_of, wave_problems
 from synprofile.dating.works import Grouping
+from synprofile.features.counts import CountMatrix, SparseRows
 from synprofile.features.sampling import Text
 from synprofile.learning.arrays import Floats, Index, Mask
 from synprofile.learning.base_learner import ScoredSvm
@@ -73,7 +74,9 @@ def train(recipe: Recipe, collection: Collection, jobs: int | None = None) -> Da
         targets[YEAR] = replace(
             year, ask=lambda _, values, __: wave_problems(year.origin + year.deviation * values, edges)
         )
-    families, svms = train_learners(recipe, slices, list(targets.values()), grouping.works[numbers], jobs)
+    families, svms = train_learners(
+        *_lightened(recipe, slices), list(targets.values()), grouping.works[numbers], jobs
+    )
 
     with limited_threads(1):  # These matrices are too small to share between threads.
         everything = np.ones(len(slices.owners), bool)
@@ -116,6 +119,26 @@ def train(recipe: Recipe, collection: Collection, jobs: int | None = None) -> Da
         timeline,
         collection.slice_words,
     )
+
+
+def _lightened(recipe: Recipe, slices: Dataset) -> tuple[Recipe, Dataset]:
+    """Less work for conjugate gradients, in a collection that is too large for the Gram matrix.
+
+    The number of their steps grows with the root of C times the rows, so that product is held where it is.
+    Each step passes over all counts, so those of n-grams above `max_df` are dropped first.
+    """
+    count, limit = len(slices.examples), recipe.svm.gram_rows
+    if limit is None or count <= limit or recipe.svm.needs_kernel:
+        return recipe, slices
+    features = dict(slices.features)
+    for name, family in recipe.features.items():
+        if (most := getattr(family, "max_df", 1)) < 1:
+            counts = features[name]
+            kept = np.flatnonzero(counts.frequencies(slices.whole) <= most * count)
+            blocks = [SparseRows.of(block.filled(block.values)[:, kept]) for block in counts.blocks]
+            features[name] = CountMatrix(counts.keys[kept], blocks)
+    svm = structs.replace(recipe.svm, C=tuple(cost * limit / count for cost in recipe.svm.C))
+    return structs.replace(recipe, svm=svm), replace(slices, features=features)
 
 
 def _certainty_curve(recipe: Recipe, ratios: Floats) -> tuple[tuple[float, float], ...]:

@@ -20,10 +20,12 @@ from synprofile.features.sampling import Text
 from synprofile.learning.arrays import Floats, Index
 from synprofile.text.normalise import EMOJI_PATTERN, LINK, MENTION
 
-WORDS, PASSAGES = 6, 3
+WORDS, PASSAGES = 8, 3
 """How many are given for each side."""
 
-_TOKEN = re.compile(rf"{re.escape(LINK)}|{re.escape(MENTION)}|{EMOJI_PATTERN}|#?\w+(?:'\w{{1,2}}\b)?|(\S)\1*")
+_TOKEN = re.compile(
+    rf"{re.escape(LINK)}|{re.escape(MENTION)}|{EMOJI_PATTERN}|\d+(?:[.,]\d+)+|#?\w+(?:'\w{{1,2}}\b)?|(\S)\1*"
+)
 _SENTENCE_END = re.compile(r"[.!?…。][\"')»]*\s+(?=\W*\w)")
 _SHORTEST, _LONGEST, _CONTEXT = 6, 70, 14
 """In tokens: the limits of a passage, and how many are quoted on each side of a word."""

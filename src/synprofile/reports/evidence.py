@@ -17,7 +17,7 @@ _THROUGH = {
     "characters": "by its letters",
     "concepts": "by its meaning",
     "syntactic": "by its place in the sentence",
-    "agreement": "by the ending of what is said to be so",
+    "agreement": "by the ending that follows “I am”, “it was” or the like",
 }
 _TYPES = {"characters": "letters", "tags": "parts of speech", "agreement": "word ending"}
 _PARTS = {
@@ -90,6 +90,7 @@ def account(label: str, estimate: Estimate, explanation: Explanation) -> Account
         )
         for word in explanation.words
     ]
+    lines = _merged(lines)
     lines += [Line(f"{habit.text}: {habit.type}", habit.weight, "a habit") for habit in explanation.habits]
     lines.sort(key=lambda line: -abs(line.weight))
     largest = abs(lines[0].weight) if lines else 0
@@ -110,6 +111,20 @@ def account(label: str, estimate: Estimate, explanation: Explanation) -> Account
     odds = None if explanation.rival is None else math.exp(min(result, 30))
     result = round(result, digits)
     return Account(result - sum(side.total for side in sides), sides, result, digits, odds)
+
+
+def _merged(lines: list[Line]) -> list[Line]:
+    """Words of one side that would quote the same sentence share a line."""
+    merged: dict[tuple[str, bool], Line] = {}
+    for line in lines:
+        key = line.quote.text if line.quote else line.name, line.weight > 0
+        if (first := merged.get(key)) and first.quote and line.quote:
+            pairs = zip(first.quote.pieces, line.quote.pieces, strict=True)
+            quote = Quote([(text, a + b) for (text, a), (_, b) in pairs], first.quote.weight)
+            detail = first.detail if first.detail == line.detail else ""
+            line = Line(f"{first.name} and {line.name}", first.weight + line.weight, detail, quote)
+        merged[key] = line
+    return list(merged.values())
 
 
 def feature_name(feature: Feature) -> tuple[str, str]:

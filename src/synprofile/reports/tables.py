@@ -132,7 +132,8 @@ def dating_table(datings: Iterable[Dating], labels: Sequence[str], kept: Sequenc
         why = cause(dating.estimates)
         return [*cells, f"no date: {why}" if why else " ".join(f"“{f.text}”" for f in supporting(dating)[:4])]
 
-    header = ["document", *kept, *(name for label in labels for name in (label, "certainty")), "n-grams"]
+    given = [f"{name}_given" if name in labels else name for name in kept]
+    header = ["document", *given, *(name for label in labels for name in (label, "certainty")), "n-grams"]
     yield from aligned(header, map(row, datings))
     yield from lacking.lines()
 
