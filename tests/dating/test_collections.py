@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec import structs
 
 import synprofile
 from synprofile import Dater, Document
@@ -209,3 +210,12 @@ def test_one_table_is_enough_and_another_language_gets_no_date(run, root, tmp_pa
     ]
     assert "empty label for 1 of the documents: in another language: it, not en" in result.err
     assert "no date: in another language" in run(*arguments).out
+
+
+def test_a_collection_too_large_for_the_gram_matrix_is_dated_as_well(dater):
+    recipe = structs.replace(dater.model.recipe, svm=structs.replace(dater.model.recipe.svm, gram_rows=100))
+    large = Dater(recipe, jobs=1).fit(collection(0, 120))
+    large._model = replace(large.model, languages=())
+    assert recipe.svm.C[0] > large.model.model.predictors["year"].svms[0].C
+    documents = collection(7, 20)
+    assert years_of(large, documents)[1] == pytest.approx(years_of(dater, documents)[1], abs=6)

@@ -15,6 +15,7 @@ from synprofile.corpus.frames import is_frame
 from synprofile.corpus.options import DEFAULTS, ReadOptions
 from synprofile.dating.baseline import BASELINE, BASELINE_FAMILY
 from synprofile.dating.languages import languages_of
+from synprofile.dating.large import lightened
 from synprofile.dating.model import DateModel, DateTarget, Dating, labels_of, posts_of
 from synprofile.dating.rows import dating_row
 from synprofile.dating.slices import document_numbers, learnt_slices, slice_length, slices_of
@@ -174,11 +175,12 @@ class Dater(TextEstimator):
         lang = _language(dated, lang) if recipe.needs_trees else ""
         if recipe.needs_parser and not parser_for(parser, lang):
             log.warning("no parser for %r, so the model has no syntax; --parser stanza adds it", lang)
-        reader = Reader(recipe, parser, bool(self.cache), {BASELINE: BASELINE_FAMILY})
         grouping = group(dated, self.resources)
         log.info("%s", grouping.summary())
         length = slice_length([document.text for document in dated], recipe.slice_words)
         items = items_of(dated, target, lang, length)
+        baseline = {} if target == "year" else {BASELINE: BASELINE_FAMILY}
+        reader = Reader(lightened(recipe, len(items)), parser, bool(self.cache), baseline)
         found = extract(items, partial(_read, recipe), reader, self.resources, "document")
         return Collection(
             target, dated, found.dataset, length, grouping, found.texts[lang], found.parser_names[lang]

@@ -14,11 +14,12 @@ from msgspec import structs
 from synprofile.corpus.documents import Document
 from synprofile.corpus.labels.kinds import labels_of
 from synprofile.dating.baseline import Baseline
+from synprofile.dating.large import lightened, pruned, with_fewer_folds
 from synprofile.dating.model import YEAR, DateModel, DateTarget
+from synprofile.dating.neighbours import with_neighbours
 from synprofile.dating.slices import ByDocument, document_numbers
 from synprofile.dating.timeline import Timeline, cells_of, edges_of, wave_problems
 from synprofile.dating.works import Grouping
-from synprofile.features.counts import CountMatrix, SparseRows
 from synprofile.features.sampling import Text
 from synprofile.learning.arrays import Floats, Index, Mask
 from synprofile.learning.base_learner import ScoredSvm
@@ -66,7 +67,13 @@ def train(recipe: Recipe, collection: Collection, jobs: int | None = None) -> Da
     slices, documents, grouping = collection.slices, collection.by_document(), collection.grouping
     dataset, numbers, lang = documents.dataset, document_numbers(slices), slices.examples[0].lang
     labels = labels_of([example.labels for example in dataset.examples])
-    targets = {label.name: Target.of(label, slices, grouping.groups[numbers], recipe) for label in labels}
+    groups = grouping.groups[numbers]
+    targets = {
+        label.name: with_fewer_folds(
+            Target.of(label, slices, groups, recipe), slices.whole, groups[slices.owners]
+        )
+        for label in labels
+    }
     edges = None
     if recipe.timeline and (year := targets.get(YEAR)) and year.deviation:
         years = dataset.values(year.label)[dataset.whole]
@@ -75,7 +82,11 @@ def train(recipe: Recipe, collection: Collection, jobs: int | None = None) -> Da
             year, ask=lambda _, values, __: wave_problems(year.origin + year.deviation * values, edges)
         )
     families, svms = train_learners(
-        *_lightened(recipe, slices), list(targets.values()), grouping.works[numbers], jobs
+        lightened(recipe, len(slices.examples)),
+        pruned(recipe, slices),
+        list(targets.values()),
+        grouping.works[numbers],
+        jobs,
     )
 
     with limited_threads(1):  # These matrices are too small to share between threads.
@@ -100,6 +111,8 @@ def train(recipe: Recipe, collection: Collection, jobs: int | None = None) -> Da
             scored = [
                 (place, replace(svm, scores=documents.mean(svm.scores))) for place, svm in svms[lang, name]
             ]
+            if scored and recipe.calibration == "balanced" and recipe.svm.multiclass == "rest":
+                scored = with_neighbours(target, scored, dataset.whole)
             predictors[name] = stacker.predictor(target, scored)
             if name == YEAR and edges is not None and predictors[name].svms:
                 predictors[name], timeline = _with_timeline(
@@ -119,26 +132,6 @@ def train(recipe: Recipe, collection: Collection, jobs: int | None = None) -> Da
         timeline,
         collection.slice_words,
     )
-
-
-def _lightened(recipe: Recipe, slices: Dataset) -> tuple[Recipe, Dataset]:
-    """Less work for conjugate gradients, in a collection that is too large for the Gram matrix.
-
-    The number of their steps grows with the root of C times the rows, so that product is held where it is.
-    Each step passes over all counts, so those of n-grams above `max_df` are dropped first.
-    """
-    count, limit = len(slices.examples), recipe.svm.gram_rows
-    if limit is None or count <= limit or recipe.svm.needs_kernel:
-        return recipe, slices
-    features = dict(slices.features)
-    for name, family in recipe.features.items():
-        if (most := getattr(family, "max_df", 1)) < 1:
-            counts = features[name]
-            kept = np.flatnonzero(counts.frequencies(slices.whole) <= most * count)
-            blocks = [SparseRows.of(block.filled(block.values)[:, kept]) for block in counts.blocks]
-            features[name] = CountMatrix(counts.keys[kept], blocks)
-    svm = structs.replace(recipe.svm, C=tuple(cost * limit / count for cost in recipe.svm.C))
-    return structs.replace(recipe, svm=svm), replace(slices, features=features)
 
 
 def _certainty_curve(recipe: Recipe, ratios: Floats) -> tuple[tuple[float, float], ...]:
