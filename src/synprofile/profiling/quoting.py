@@ -102,7 +102,8 @@ class Tokens:
             *order[::-1][:WORDS][totals[order[::-1][:WORDS]] > 0],
             *order[:WORDS][totals[order[:WORDS]] < 0],
         ]
-        for word in sorted(chosen, key=lambda word: -abs(totals[word])):
+        # Rare words choose their sentence first, as they have fewer to choose from.
+        for word in sorted(chosen, key=np.bincount(kinds).__getitem__):
             sign, places = np.sign(totals[word]), np.flatnonzero(kinds == word)
             passages = np.searchsorted(self._bounds, places, "right") - 1
             # A sentence that is new to the reader and has words of its own comes before a stronger one.
@@ -113,6 +114,7 @@ class Tokens:
             mostly = list(by_kind)[int(np.argmax(sign * table[:, word]))]
             shown = self.pieces[places[best]].strip()
             words.append(Word(shown, float(totals[word]), len(places), mostly, quote))
+        words.sort(key=lambda word: -abs(word.weight))
         return words, float(totals[totals > 0].sum()), float(totals[totals < 0].sum())
 
     def passages(self, weights: Floats) -> list[Quote]:

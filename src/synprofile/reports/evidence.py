@@ -15,7 +15,7 @@ _LINES = 5
 _MASKS = {LINK: "a link", MENTION: "a mention of someone"}
 _THROUGH = {
     "characters": "by its letters",
-    "concepts": "by its meaning",
+    "concepts": "as one of a group of related words",
     "syntactic": "by its place in the sentence",
     "agreement": "by the ending that follows “I am”, “it was” or the like",
 }

@@ -83,15 +83,14 @@ class Lacking:
                 self._lacking.setdefault(label, {})[lang] = estimate
 
     def __str__(self) -> str:
-        parts = []
-        for label, by_language in self._lacking.items():
-            if label in self._given:
-                parts.append(f"{label} (where it isn't shown)")
-            elif len(by_language) > 1:
-                parts.append(label)
-            else:
-                parts.append(f"{label} ({base_rate(label, *by_language.values())})")
-        return f"There is {NO_EVIDENCE} for {', '.join(parts)}." if parts else ""
+        never = [
+            label if len(by_language) > 1 else f"{label} ({base_rate(label, *by_language.values())})"
+            for label, by_language in self._lacking.items()
+            if label not in self._given
+        ]
+        some = [label for label in self._lacking if label in self._given]
+        parts = [", ".join(never)] * bool(never) + [f"{', '.join(some)} in some of the texts"] * bool(some)
+        return f"There is {NO_EVIDENCE} for {', nor for '.join(parts)}." if parts else ""
 
     def lines(self) -> list[str]:
         return [f"{line}\n" for line in textwrap.wrap(printable(str(self)), 110)]
