@@ -26,7 +26,10 @@ from synprofile.parallel.batches import Resources
 from synprofile.profiling.model import ProfileModel
 from synprofile.profiling.training import extract_authors
 
-RECIPE = structs.replace(load_recipe("default"), corpora=CORPORA).made_private()
+_DEFAULT = load_recipe("default")
+# English has three times as many bloggers as tweeters, so its tweets get a base learner of their own too.
+_LEARNERS = (*_DEFAULT.experts, structs.replace(_DEFAULT.experts[0], genre="tweets"))
+RECIPE = structs.replace(_DEFAULT, corpora=CORPORA, experts=_LEARNERS).made_private()
 
 
 def features(data, checkpoint):

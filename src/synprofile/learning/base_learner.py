@@ -47,6 +47,8 @@ class BaseLearnerTrainer:
         self._data = data = dataset.select(chosen, learner.features)
         self._learnable = data.whole | recipe.svm.learn_excerpts
         writers, pooled = persons[dataset.owners[self._rows]], np.isin(data.corpora, recipe.pooled_corpora)
+        files = np.bincount(writers[data.whole])[writers]
+        self._row_weights = files**-0.5 if recipe.corpora else np.ones(len(files))
         self.families = {
             name: FittedFamily.fit(recipe.features[name], counts, data.whole, writers, pooled)
             for name, counts in data.features.items()
@@ -82,13 +84,16 @@ class BaseLearnerTrainer:
             yield ScoredSvm(_fitted(solutions[best], outputs, problem.code, svm.C[best], count), everywhere)
 
     def _costs(self, problem: Problem, trained: Mask) -> Floats:
-        """Rows by splits. Balanced classes have equal weight, and so within each corpus if it is named."""
+        """Rows by splits. Balanced classes have equal weight, and so within each corpus if it is named.
+
+        Among named corpora, a person's n files also weigh √n together, and not n.
+        """
         costs = trained.astype(float)
         if self._recipe.svm.balanced and problem.classes is not None:
             corpora = self._data.corpora if self._recipe.corpora else np.zeros(len(costs))
             for column, rows in zip(costs.T, trained.T, strict=True):
                 column[rows] = balanced_weights(problem.classes[rows], corpora[rows])
-        return costs
+        return costs * self._row_weights[:, None]
 
     def _selections(self, problem: Problem, costs: Floats) -> dict[str, np.ndarray]:
         """For each split, the columns' chi-square on its whole training texts alone."""

@@ -77,6 +77,8 @@ class Genre:
     """A factor on a number's intervals."""
     gain: float = 0.0
     """The log loss that it saved on held-out people, in nats."""
+    calibrator: Calibrator | None = None
+    """A genre with many people stacks the SVMs in its own way."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,22 @@ class Predictor:
         scores = [svm.scores(families[svm.learner], vectors[svm.learner]) for svm in self.svms]
         chosen = np.array([found[:, list(self.columns)] for found in scores])
         return chosen.reshape(len(scores), texts, len(self.columns)).transpose(1, 0, 2)
+
+    def stacked(self, scores: Floats, context: Context) -> Floats:
+        """From texts by SVMs by classes, to texts by classes."""
+        stacked = self.calibrator.combine(scores, context.lengths)
+        for rows, genre in self._by_genre(context):
+            if genre.calibrator:
+                stacked[rows] = genre.calibrator.combine(scores[rows], context.lengths[rows])
+        return stacked
+
+    def svm_weights(self, context: Context) -> Floats:
+        """Texts by SVMs: the factor on each SVM's scores in the final estimate."""
+        weights = self.calibrator.weights_at(context.lengths)
+        for rows, genre in self._by_genre(context):
+            if genre.calibrator:
+                weights[rows] = genre.calibrator.weights_at(context.lengths[rows])
+        return weights * self.tempering(context)[0][:, None]
 
     def tempering(self, context: Context) -> tuple[Floats, Floats, Mask]:
         """For each text: a factor on its stacked scores, what is then added, and whether there's evidence."""
@@ -163,7 +181,7 @@ class Predictor:
         `known` has, by the text's place, the probability that it is by a person from training, and that
         person's value.
         """
-        values = self.values(self.calibrator.combine(scores, context.lengths), context)
+        values = self.values(self.stacked(scores, context), context)
         if self.scale:
             values = self.scale.origin + values * self.scale.deviation
         for row, (certainty, value) in (known or {}).items():

@@ -15,6 +15,8 @@ from synprofile.resources import bundled
 Positive = Annotated[float, Meta(gt=0)]
 Task = Literal["profile", "date"]
 
+GENRE_PEOPLE = 1000
+"""A genre needs this many people for a base learner, or a way of stacking, of its own."""
 PRIVATE_PEOPLE = 10
 """Whatever a private model holds rests on at least this many people."""
 _NAMES = {"profile": ("default", "paper", "pan15"), "date": ("default", "paper")}
@@ -51,6 +53,8 @@ class BaseLearner(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     features: Annotated[tuple[str, ...], Meta(min_length=1)]
     shared: bool = False
     """Learn from the authors of all languages."""
+    genre: str | None = None
+    """Learn only from the corpora of this genre, where they have many people but aren't all there is."""
 
 
 class Corpus(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

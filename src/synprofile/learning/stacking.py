@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -11,10 +12,10 @@ from synprofile.learning.calibration import COVERAGE, Calibrator, HeldOut, calib
 from synprofile.learning.checks import Check, class_checks, number_check
 from synprofile.learning.dataset import Dataset
 from synprofile.learning.evidence import LEAST_GAIN, MIN_PEOPLE, has_evidence, log_loss_gain, quality_of
-from synprofile.learning.familiarity import Reference
+from synprofile.learning.familiarity import COMMON_WORDS, Reference, familiarities
 from synprofile.learning.model import LanguageModel
 from synprofile.learning.predictor import OTHER_GENRES, Context, Genre, Predictor, Scale
-from synprofile.learning.recipe import PRIVATE_PEOPLE, Recipe
+from synprofile.learning.recipe import GENRE_PEOPLE, PRIVATE_PEOPLE, Recipe
 from synprofile.learning.targets import Target, balanced_weights
 
 
@@ -103,7 +104,15 @@ class Stacker:
             rates = {target.label.classes[c]: rate for c, rate in zip(columns, base.tolist(), strict=True)}
         predictor = Predictor(target.label, svms, calibrator, quality, rates, tuple(columns), scale)
         if svms and self.recipe.corpora and self.model.references:
-            predictor = self._with_genres(predictor, target, rows, data, stacked)
+            genres, calibrators = self._genres(rows), {}
+            for genre in np.unique(genres).tolist():
+                own = genres == genre
+                if not numeric and len(np.unique(data.persons[own])) >= GENRE_PEOPLE and not own.all():
+                    calibrators[genre], stacked[own] = (
+                        fit(data[own]),
+                        _cross_fitted(fit, data[own], folds[own]),
+                    )
+            predictor = self._with_genres(predictor, target, rows, data, stacked, calibrators)
 
         checks, unseen = [], []
         corpora = dataset.corpora[rows] if self.recipe.corpora else np.full(len(rows), "")
@@ -146,13 +155,21 @@ class Stacker:
         years = np.array([getattr(value, "high", 0) - getattr(value, "low", 1) + 1 for value in given])
         return years * np.random.default_rng(0).uniform(-0.5, 0.5, len(rows)) / (target.deviation or 1)
 
+    def _genres(self, rows: Index) -> np.ndarray:
+        named = {name: corpus.genre for name, corpus in self.recipe.corpora.items()}
+        return np.array([named.get(name, "") for name in self.dataset.corpora[rows].tolist()])
+
     def _with_genres(
-        self, predictor: Predictor, target: Target, rows: Index, data: HeldOut, stacked: Floats
+        self,
+        predictor: Predictor,
+        target: Target,
+        rows: Index,
+        data: HeldOut,
+        stacked: Floats,
+        calibrators: dict[str, Calibrator],
     ) -> Predictor:
         """Each genre's evidence and slope, from the differences between people within its corpora."""
-        corpora = self.dataset.corpora[rows]
-        named = {name: corpus.genre for name, corpus in self.recipe.corpora.items()}
-        genres = np.array([named.get(name, "") for name in corpora.tolist()])
+        corpora, genres = self.dataset.corpora[rows], self._genres(rows)
         context = replace(self.model.context(self.ratios[rows], data.lengths), genres=genres)
         found = {}
         for genre in np.unique(genres).tolist():
@@ -164,7 +181,13 @@ class Stacker:
                 part = replace(part, truth=truth)
             slope = _slope(scores, part, centre)
             fitted = slope * scores if predictor.scale else softmax(slope * scores + centre)
-            found[genre] = Genre(has_evidence(fitted, part), slope, centre, gain=log_loss_gain(fitted, part))
+            found[genre] = Genre(
+                has_evidence(fitted, part),
+                slope,
+                centre,
+                gain=log_loss_gain(fitted, part),
+                calibrator=calibrators.get(genre),
+            )
         predictor = replace(predictor, genres=found)
         if predictor.scale:
             truth = data.truth[:, 0] + self._spread_within_groups(target, rows)
@@ -192,7 +215,15 @@ class Stacker:
         if people < least:
             return []
         if unseen:
-            ratios = ratios * [reference.corpus != corpus for reference in self.model.references]
+            others = [reference.corpus != corpus for reference in self.model.references]
+            if any(others):
+                counts = self.dataset.features[COMMON_WORDS].select(
+                    np.isin(np.arange(len(self.ratios)), rows)
+                )
+                ratios = np.zeros(ratios.shape)
+                ratios[:, others] = familiarities(
+                    list(compress(self.model.references, others)), counts, self.dataset.tokens[rows]
+                )
             predictor = replace(predictor, genres={})  # Its genre's slope came from the corpus itself.
         context = self.model.context(ratios, data.lengths)
         familiarity = ratios.max(axis=1).clip(max=1) if ratios.size else np.ones(len(rows))
@@ -237,15 +268,19 @@ def _for_other_genres(predictor: Predictor) -> Predictor:
 
 
 def share_evidence(models: dict[str, LanguageModel]) -> None:
-    """Judge each genre's evidence over all languages, for a language with too few people to show it alone.
+    """Give a genre evidence in a language that has too few people to show it, if the other languages do.
 
-    Log likelihood ratios add up. The language's own people must still favour the label, by a nat.
+    Their log likelihood ratios add up. The language's own people must not speak against the label. The
+    others need twice the usual gain, as those in which the label failed outright have no gain to add.
     """
     predictors = [predictor for model in models.values() for predictor in model.predictors.values()]
     for predictor in predictors:
         alike = [other.genres for other in predictors if other.label.name == predictor.label.name]
         for name, genre in predictor.genres.items():
-            if genre.gain > 1 and sum(own[name].gain for own in alike if name in own) > LEAST_GAIN:
+            if (
+                genre.gain > 0
+                and sum(own[name].gain for own in alike if name in own) - genre.gain > 2 * LEAST_GAIN
+            ):
                 predictor.genres[name] = replace(genre, evidence=True)
 
 

@@ -21,7 +21,7 @@ from synprofile.learning.base_learner import BaseLearnerTrainer, ScoredSvm
 from synprofile.learning.dataset import Dataset
 from synprofile.learning.familiarity import COMMON_WORDS, familiarities, references_of
 from synprofile.learning.model import LanguageModel
-from synprofile.learning.recipe import BaseLearner, Recipe
+from synprofile.learning.recipe import GENRE_PEOPLE, BaseLearner, Recipe
 from synprofile.learning.stacking import HeldOutEstimates, Stacker, share_evidence
 from synprofile.learning.targets import Target
 from synprofile.parallel.workers import limited_threads, process_count
@@ -104,13 +104,21 @@ def _assign(
     Labels share a vocabulary and a solver, except those that only a minority has. In a private model a label
     with any gaps has its own, or a weight could rest on fewer people than `min_count`.
     """
-    languages = dataset.languages[dataset.whole]
+    languages, corpora = dataset.languages[dataset.whole], dataset.corpora[dataset.whole]
     for learner in recipe.base_learners:
         for pool in [languages] if learner.shared else np.unique(languages):
             members = languages == pool
             by_examples: dict[bytes, list[Target]] = {}
             for target in targets:
                 known = members & ~np.isnan(target.values[dataset.whole])
+                if learner.genre:
+                    within = known & np.isin(
+                        corpora,
+                        [n for n, c in recipe.corpora.items() if c.genre == learner.genre and not c.pooled],
+                    )
+                    if GENRE_PEOPLE <= within.sum() < known.sum():
+                        by_examples.setdefault(within.tobytes(), []).append(target)
+                    continue
                 apart = recipe.private or 2 * known.sum() < members.sum()
                 if known.any():
                     by_examples.setdefault((known if apart else members).tobytes(), []).append(target)

@@ -95,7 +95,7 @@ def questions(model: LanguageModel, context: Context, estimates: dict[str, Estim
     for label, estimate in estimates.items():
         if estimate.evidence and (predictor := model.predictors.get(label)):
             rival, amount, direction = _contrast(estimate)
-            weights = predictor.calibrator.weights_at(context.lengths)[0] * predictor.tempering(context)[0]
+            weights = predictor.svm_weights(context)[0]
             pairs = zip(predictor.svms, weights, strict=True)
             asked[label] = Question(
                 rival, amount, [predictor.towards(svm, direction) * w for svm, w in pairs]

@@ -135,6 +135,7 @@ class Genre(Struct):
     centre: np.ndarray
     width: float
     gain: float
+    calibrator: Calibrator | None
 
 
 class Moments(Struct):
@@ -194,8 +195,12 @@ class Predictor(Struct):
         require(
             knots and _shaped(calibrator.knots, knots) and calibrator.knots.min() > 0, f"the knots of {name}"
         )
-        require(_shaped(calibrator.weights, knots, len(self.svms)), f"the SVMs of {name}")
-        require(_shaped(calibrator.offsets, knots, classes), f"the offsets of {name}")
+        for own in filter(None, [calibrator, *(genre.calibrator for genre in self.genres.values())]):
+            require(
+                _shaped(own.knots, knots) and _shaped(own.weights, knots, len(self.svms)),
+                f"the SVMs of {name}",
+            )
+            require(_shaped(own.offsets, knots, classes), f"the offsets of {name}")
         require(
             all(_shaped(genre.centre, classes) for genre in self.genres.values()), f"the genres of {name}"
         )
@@ -212,9 +217,11 @@ class Reference(Struct):
     keys: np.ndarray
     shares: np.ndarray
     usual: tuple[float, float]
+    weights: np.ndarray
 
     def __post_init__(self) -> None:
         require(self.keys.ndim == 1 and _shaped(self.shares, self.keys.size + 1), "a corpus's shares")
+        require(_shaped(self.weights, self.keys.size + 2), "a corpus's weights")
 
 
 class LanguageModel(Struct):
@@ -229,7 +236,9 @@ class LanguageModel(Struct):
         names = {name for families in self.families for name in families}
         require(names <= set(recipe.get("features") or ()), "the recipe and the families")
         require(recipe.get("familiarity") or not self.references, "the recipe and the corpora")
-        require(self.predictors, "the labels")
+        require(
+            self.predictors and len({own.keys.size for own in self.references}) < 2, "the labels and corpora"
+        )
         for name, predictor in self.predictors.items():
             require(name == predictor.label.name, "the labels' names")
             for svm in predictor.svms:
