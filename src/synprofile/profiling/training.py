@@ -10,7 +10,7 @@ import numpy as np
 
 from synprofile.corpus.author import Author
 from synprofile.corpus.labels.kinds import labels_of
-from synprofile.errors import SynprofileError, log
+from synprofile.errors import Failure, SynprofileError, UnsupportedLanguage, log
 from synprofile.learning.dataset import Example
 from synprofile.learning.recipe import PRIVATE_PEOPLE, Recipe
 from synprofile.parallel.batches import Resources
@@ -40,9 +40,13 @@ def extract_authors(
     )
 
     def downloading(ordered: Iterable[Item]) -> Iterator[Item]:
+        """A language that Stanza lacks is no failure here: it is trained without a parser."""
         ordered = list(ordered)
         ready = with_downloads((item.content for item in ordered), parser, lang)
-        return (item for item, _ in zip(ordered, ready, strict=True))
+        for item, found in zip(ordered, ready, strict=True):
+            if isinstance(found, Failure) and not issubclass(found.kind, UnsupportedLanguage):
+                raise SynprofileError(str(found))
+            yield item
 
     halves = join and any(author.person is None for author in authors)
     found = extract(items, partial(_read, recipe, lang), reader, resources, "author", halves, downloading)
