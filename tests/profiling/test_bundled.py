@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import synprofile
+from synprofile.corpus.labels.values import TRAITS
 from synprofile.corpus.sources import read_authors
 from synprofile.features.family import Ngrams
 from synprofile.parsing import BUNDLED_LANGUAGES, load_parser
@@ -38,3 +39,10 @@ def test_todays_tweets_do_not_throw_it(root, lang):
     plain, today = synprofile.profile({"a": author.posts, "b": modern + retweets}).itertuples()
     assert plain.gender == today.gender
     assert plain.gender_probability == pytest.approx(today.gender_probability, abs=0.15)
+
+
+def test_gender_has_evidence_on_tweets_and_traits_have_none(lang):
+    predictors = bundled_model(lang).languages[lang].predictors
+    assert predictors["gender"].genres["tweets"].evidence
+    assert any(check.unseen for check in predictors["gender"].checks)
+    assert not any(predictors[t].genres["tweets"].evidence for t in TRAITS if "tweets" in predictors[t].genres)
