@@ -29,7 +29,8 @@ from synprofile.profiling.training import extract_authors
 _DEFAULT = load_recipe("default")
 # English has three times as many bloggers as tweeters, so its tweets get a base learner of their own too.
 _LEARNERS = (*_DEFAULT.experts, structs.replace(_DEFAULT.experts[0], genre="tweets"))
-RECIPE = structs.replace(_DEFAULT, corpora=CORPORA, experts=_LEARNERS).made_private()
+# Dutch has under 500 people to stack on, so the SVMs are held closer to equal weights than by default.
+RECIPE = structs.replace(_DEFAULT, corpora=CORPORA, experts=_LEARNERS, stacking_spread=0.7).made_private()
 
 
 def features(data, checkpoint):
@@ -77,7 +78,8 @@ def held_out_table(dataset, found):
 
 def certainty_by_familiarity(table):
     """For each band of familiarity, the factor on gender's log odds that has the least log loss in corpora
-    that were wholly held out. The default recipe's `familiarity` follows these."""
+    that were wholly held out. The default recipe's `familiarity` stays at or under these, as a
+    single corpus can lean much further than the average one."""
     rows = table[table.unseen & table.whole & (table.label == "gender")]
     weights = np.sqrt(rows.groupby("corpus").id.transform("size"))  # So that no corpus drowns the others.
     weights /= rows.groupby(["corpus", "truth"]).id.transform("size")

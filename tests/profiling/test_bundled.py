@@ -45,4 +45,6 @@ def test_gender_has_evidence_on_tweets_and_traits_have_none(lang):
     predictors = bundled_model(lang).languages[lang].predictors
     assert predictors["gender"].genres["tweets"].evidence
     assert any(check.unseen for check in predictors["gender"].checks)
-    assert not any(predictors[t].genres["tweets"].evidence for t in TRAITS if "tweets" in predictors[t].genres)
+    assert not any(
+        predictors[t].genres["tweets"].evidence for t in TRAITS if "tweets" in predictors[t].genres
+    )

@@ -93,9 +93,18 @@ def references_of(dataset: Dataset, rows: Mask, persons: Index, recipe: Recipe) 
     commonest = np.argsort(-commonness, kind="stable")[:VOCABULARY]
     keys = counts.keys[np.sort(commonest[users.sum(axis=0)[commonest] >= PRIVATE_PEOPLE])]
     tables = [shares_of(counts.select(own).csr(keys), dataset.tokens[own]) for own in members.values()]
+    genres = [recipe.corpora[name].genre if name in recipe.corpora else "" for name in members]
+    examples = list(tables)
+    for (
+        name
+    ) in recipe.pooled_corpora:  # Pooled texts show what their genre looks like, though no person does.
+        if (genre := recipe.corpora[name].genre) in genres and (own := rows & (corpora == name)).any():
+            more = shares_of(counts.select(own).csr(keys), dataset.tokens[own])
+            examples[genres.index(genre)] = np.vstack([examples[genres.index(genre)], more])
     references = []
-    for (name, own), table, weights in zip(members.items(), tables, _corpus_weights(tables), strict=True):
-        genre = recipe.corpora[name].genre if name in recipe.corpora else ""
+    for (name, own), genre, table, weights in zip(
+        members.items(), genres, tables, _corpus_weights(examples), strict=True
+    ):
         described = _describe(table, dataset.tokens[own], dataset.whole[own], persons[own])
         references.append(Reference(name, genre, keys, *described, weights))
     return references

@@ -18,6 +18,9 @@ from synprofile.learning.predictor import OTHER_GENRES, Context, Genre, Predicto
 from synprofile.learning.recipe import GENRE_PEOPLE, PRIVATE_PEOPLE, Recipe
 from synprofile.learning.targets import Target, balanced_weights
 
+_LEAST_WIDTH = 0.5
+"""A genre's intervals are at least this share of the base rate's."""
+
 
 @dataclass(frozen=True)
 class HeldOutEstimates:
@@ -94,11 +97,12 @@ class Stacker:
             base_width = float(np.quantile(np.abs(truth - base)[data.whole], COVERAGE, method="inverted_cdf"))
             mean = float(np.mean(dataset.values(target.label)[known & dataset.whole]))
             if self.recipe.corpora:  # A language's corpora may all be of one age, so all languages count.
-                everyone = target.values[dataset.whole & ~np.isnan(target.values)]
-                mean, base_width = (
-                    target.origin,
-                    max(base_width, float(np.quantile(np.abs(everyone), COVERAGE))),
+                labelled = dataset.whole & ~np.isnan(target.values)
+                equal = balanced_weights(dataset.corpora[labelled], np.zeros(labelled.sum()))
+                overall = np.quantile(
+                    np.abs(target.values[labelled]), COVERAGE, weights=equal, method="inverted_cdf"
                 )
+                mean, base_width = target.origin, max(base_width, float(overall))
             scale = Scale(mean, target.deviation, widths, base_width, target.origin)
         else:
             rates = {target.label.classes[c]: rate for c, rate in zip(columns, base.tolist(), strict=True)}
@@ -195,6 +199,13 @@ class Stacker:
             errors /= predictor.half_widths(predictor.scale, context).clip(1e-9)
             for genre in found:
                 width = np.quantile(errors[(genres == genre) & data.whole], COVERAGE)
+                # A corpus of one age, such as students, has small errors that say nothing of other people's.
+                width = max(
+                    width,
+                    _LEAST_WIDTH
+                    * predictor.scale.base_half_width
+                    / max(predictor.scale.half_widths[-1], 1e-9),
+                )
                 found[genre] = replace(found[genre], width=float(width))
         evidence = any(genre.evidence for genre in found.values())
         return replace(predictor, genres=found, quality=replace(predictor.quality, evidence=evidence))

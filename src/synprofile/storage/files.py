@@ -60,7 +60,7 @@ def save(model: object, task: str, path: Path) -> None:
         for name, array in arrays.values():
             content = io.BytesIO()
             np.save(content, array, allow_pickle=False)
-            archive.writestr(zipfile.ZipInfo(name), content.getvalue(), _compression(content.getbuffer()), 1)
+            archive.writestr(zipfile.ZipInfo(name), content.getvalue(), _compression(content.getbuffer()))
 
 
 def load(path: Path, task: str, kind: type[Model]) -> Model:
@@ -100,6 +100,6 @@ def load(path: Path, task: str, kind: type[Model]) -> Model:
 
 
 def _compression(content: memoryview) -> int:
-    """Keys and weights hardly shrink, and inflating them would slow every start."""
+    """Keys hardly shrink, and inflating them would slow every start."""
     probe = content[len(content) // 2 :][:50_000]
-    return zipfile.ZIP_DEFLATED if len(zlib.compress(probe, 1)) < 0.7 * len(probe) else zipfile.ZIP_STORED
+    return zipfile.ZIP_DEFLATED if len(zlib.compress(probe, 1)) < 0.95 * len(probe) else zipfile.ZIP_STORED
