@@ -6,6 +6,8 @@ import numpy as np
 from msgspec import structs
 
 from synprofile.features.counts import CountMatrix, SparseRows
+from synprofile.features.keys import locate
+from synprofile.features.weighting import FittedFamily
 from synprofile.learning.arrays import Index, Mask
 from synprofile.learning.dataset import Dataset
 from synprofile.learning.recipe import Recipe
@@ -30,16 +32,17 @@ def lightened(recipe: Recipe, slices: int) -> Recipe:
     return structs.replace(recipe, features=features, svm=svm)
 
 
-def pruned(recipe: Recipe, slices: Dataset) -> Dataset:
-    """Without the counts of n-grams above `max_df`, over which every step would pass in vain."""
-    count, features = len(slices.examples), dict(slices.features)
-    for name, family in recipe.features.items() if _passed_limit(recipe, count) else ():
-        if (most := getattr(family, "max_df", 1)) < 1:
-            counts = features[name]
-            kept = np.flatnonzero(counts.frequencies(slices.whole) <= most * count)
-            blocks = [SparseRows.of(block.filled(block.values)[:, kept]) for block in counts.blocks]
-            features[name] = CountMatrix(counts.keys[kept], blocks)
-    return replace(slices, features=features)
+def prune(recipe: Recipe, slices: Dataset, works: Index) -> None:
+    """Drop the counts of n-grams outside the vocabulary, over which every step would pass in vain.
+
+    This is done in place, a block at a time, so that the counts are never in memory twice. `works` is by row.
+    """
+    for name, family in recipe.features.items() if _passed_limit(recipe, len(slices.examples)) else ():
+        keys = FittedFamily.fit(family, slices.features[name], slices.whole, works).keys
+        kept, blocks = locate(slices.features[name].keys, keys)[1], list(slices.features.pop(name).blocks)
+        for place, block in enumerate(blocks):
+            blocks[place] = SparseRows.of(block.filled(block.values)[:, kept])
+        slices.features[name] = CountMatrix(keys, blocks)
 
 
 def with_fewer_folds(target: Target, whole: Mask, groups: Index) -> Target:

@@ -14,7 +14,7 @@ from msgspec import structs
 from synprofile.corpus.documents import Document
 from synprofile.corpus.labels.kinds import labels_of
 from synprofile.dating.baseline import Baseline
-from synprofile.dating.large import lightened, pruned, with_fewer_folds
+from synprofile.dating.large import lightened, prune, with_fewer_folds
 from synprofile.dating.model import YEAR, DateModel, DateTarget
 from synprofile.dating.neighbours import with_neighbours
 from synprofile.dating.slices import ByDocument, document_numbers
@@ -81,17 +81,13 @@ def train(recipe: Recipe, collection: Collection, jobs: int | None = None) -> Da
         targets[YEAR] = replace(
             year, ask=lambda _, values, __: wave_problems(year.origin + year.deviation * values, edges)
         )
-    families, svms = train_learners(
-        lightened(recipe, len(slices.examples)),
-        pruned(recipe, slices),
-        list(targets.values()),
-        grouping.works[numbers],
-        jobs,
-    )
+    light, works = lightened(recipe, len(slices.examples)), grouping.works[numbers]
+    prune(light, slices, works[slices.owners])
+    families, svms = train_learners(light, slices, list(targets.values()), works, jobs)
 
     with limited_threads(1):  # These matrices are too small to share between threads.
         everything = np.ones(len(slices.owners), bool)
-        references = references_of(slices, everything, grouping.works[numbers][slices.owners], recipe)
+        references = references_of(slices, everything, works[slices.owners], recipe)
         usual = max(1, int(np.median(dataset.lengths[dataset.whole])))
         ratios = documents.mean(
             familiarities(references, slices.features.get(COMMON_WORDS, ()), slices.tokens)
