@@ -141,7 +141,11 @@ class FittedSvm:
         selected = self._selected(families, vectors)
         nearness = self._kernel(self.rbf, selected)[0] if self.rbf else 1.0
         for name, row in selected.items():
-            values = row.data * self.slopes(name, direction, nearness)[row.indices]
+            if self.rbf:
+                values = row.data * self.slopes(name, direction, nearness)[row.indices]
+            else:  # A text has few of the columns.
+                towards = self.code.outputs_towards(direction).astype(np.float32)
+                values = row.data * np.einsum("co,o->c", self.parts[name].slopes[row.indices], towards)
             yield name, csr_array((values, row.indices, row.indptr), shape=row.shape)
 
     def _selected(
