@@ -12,6 +12,7 @@ from synprofile.text.normalise import LINK, MENTION
 FEATURES = 12
 _LINES = 5
 
+_DIRECTIONS = {"year": ("Later", "Earlier"), "age": ("Older", "Younger")}
 _MASKS = {LINK: "a link", MENTION: "a mention of someone"}
 _THROUGH = {
     "characters": "by its letters",
@@ -95,7 +96,7 @@ def account(label: str, estimate: Estimate, explanation: Explanation) -> Account
     lines.sort(key=lambda line: -abs(line.weight))
     largest = abs(lines[0].weight) if lines else 0
     digits = min(max(1 - math.floor(math.log10(largest or 1)), 1 if explanation.rival is None else 2), 6)
-    titles = ("Later", "Earlier") if label == "year" else ("Higher", "Lower")
+    titles = _DIRECTIONS.get(label, ("Higher", "Lower"))
     if explanation.rival is not None:
         titles = f"For {estimate.best}", f"For {explanation.rival}"
     sides, drawn = [], list[list[str]]()

@@ -31,7 +31,7 @@ def printable(text: str) -> str:
 
 
 def number(value: float, label: str = "") -> str:
-    if label == "year" or abs(value) >= 1000:
+    if label == "year" or label == "age" and value >= 5 or abs(value) >= 1000:
         return f"{value:.0f}"
     return f"{value:z.2f}" if label in TRAITS or abs(value) >= 0.1 else f"{round(value, 12):z.2g}"
 
