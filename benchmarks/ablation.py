@@ -27,9 +27,6 @@ GROUPS = {
     "agreement": ("agreement", "self_reference"),
     "words": ("words", "word_pairs", "telling_words"),
     "the learner on telling words": ("telling_words",),
-    "characters": ("characters", "marks"),
-    "concepts": ("concepts",),
-    "statistics": ("statistics",),
 }
 
 
@@ -61,8 +58,8 @@ def variants(recipe):
 def tasks(data):
     """Each task's name, label, and samples of authors."""
     english, spanish = (read_corpus([data / name]) for name in ("pan18-en", "pan17-es"))
-    yield "gender, 1,000 of PAN18", "gender", [english[::3]]
-    yield "gender, 933 of PAN17", "gender", [spanish[::3]]
+    yield "gender, half of PAN18", "gender", [english[::2]]
+    yield "gender, half of PAN17", "gender", [spanish[::2]]
     varieties, chance = sorted({author.labels["variety"] for author in spanish}), random.Random(1)
     members = [[author for author in spanish if author.labels["variety"] == name] for name in varieties]
     samples = [[a for own in chance.sample(members, 3) for a in chance.sample(own, 40)] for _ in range(5)]

@@ -52,7 +52,7 @@ def score_model(profiler: Profiler, authors: Sequence[Author], lang: str | None 
             outcome = Outcome(
                 author.id, profile.lang, author.labels, best(profile.estimates), profile.estimates
             )
-            outcomes.append(replace(outcome, size=profile.tweets, shorter=shorter))
+            outcomes.append(replace(outcome, size=profile.tweets, shorter=shorter, known=bool(profile.known)))
         for half in own_halves:
             halves.add(half)
     list(profiler._noting_parsers(profiles))
@@ -177,6 +177,7 @@ def _mark_known(model: ProfileModel, lang: str, own: list[tuple[Outcome, Author]
     if index := model.indexes.get(lang):
         likeness = np.array([likenesses[outcome.id] for outcome, _ in own])
         known[:] = same_writer(likeness, [outcome.gold for outcome, _ in own], index.labels).any(axis=1)
+        known |= [outcome.known for outcome, _ in own]  # The recogniser's own matches.
     if model.person_keys is not None:
         known[named] = np.isin(
             string_keys([a.person for _, a in own if a.person is not None]), model.person_keys
