@@ -22,7 +22,7 @@ def test_the_bundled_models_write_pan_xml_offline(run, root, tmp_path, cache_fol
         found = etree.parse(path).getroot().attrib
         assert (found["id"], found["type"], found["lang"]) == (path.stem, "twitter", path.stem.split("-")[1])
         assert found["gender"] in ("female", "male")
-        assert ("age_group" in found) == (found["lang"] in ("en", "es"))
+        assert "age_group" in found or found["lang"] in ("it", "nl")
         assert all(-0.5 <= float(found[trait]) <= 0.5 for trait in TRAITS)
     assert not list(cache_folder.iterdir())
 

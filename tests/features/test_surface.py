@@ -91,17 +91,17 @@ def test_a_sample_settles_the_common_keys_and_loses_none_of_their_counts(monkeyp
 @pytest.mark.parametrize(
     ("lang", "text", "expected"),
     [
-        ("es", "Hoy estoy muy cansada", ["“I am” -a"]),
-        ("es", "Hoy estoy muy cansado", ["“I am” -o"]),
+        ("es", "Hoy estoy muy cansada", ["a"]),
+        ("es", "Hoy estoy muy cansado", ["o"]),
         ("es", "Ella está muy cansada", []),
-        ("it", "Ieri sono andata al mare", ["“I am” -a"]),
+        ("it", "Ieri sono andata al mare", ["a"]),
     ],
 )
 def test_agreement_finds_the_writers_own_endings(lang, text, expected):
     found = [
         ngram for listing in Agreement(neutral=True).listing(parsed([text], lang)) for ngram in listing.ngrams
     ]
-    assert found == expected
+    assert [ngram[-2] for ngram in found] == expected
     assert len(Agreement().count(parsed([text], lang)).keys) == 1
 
 

@@ -211,5 +211,6 @@ def test_no_profile_without_usable_text(tweets, message):
     ],
     ids=["no full stop", "numbers", "commas"],
 )
-def test_degenerate_text_gets_a_profile(text):
-    assert 0.5 <= synprofile.profile([text], lang="en").gender_probability[0] <= 1
+def test_degenerate_text_gets_a_row_and_no_estimate(text):
+    (row,) = synprofile.profile([text], lang="en").itertuples()
+    assert (row.gender, row.gender_note) == (None, "too little text once repeats count once")

@@ -78,7 +78,11 @@ class BaseLearnerTrainer:
             outputs = slice(start, start := start + problem.wanted.shape[1])
             scores = [problem.code.scores(solution.outputs[:, :-1, outputs]) for solution in solutions]
             truth = problem.code.scores(problem.wanted[rows])
-            best = int(np.argmax([_agreement(found[rows, splits], truth) for found in scores]))
+            agreements = np.array([_agreement(found[rows, splits], truth) for found in scores])
+            if problem.regression and svm.ranks:
+                # A small C shrinks the scores, which stacking can't undo on few people, so it must win clearly.
+                agreements -= np.less(svm.C, max(svm.C)) * 0.5 / np.sqrt(count)
+            best = int(agreements.argmax())
             everywhere = np.zeros((len(self._rows), *scores[best].shape[1:]), np.float32)
             everywhere[self._rows] = scores[best]
             yield ScoredSvm(_fitted(solutions[best], outputs, problem.code, svm.C[best], count), everywhere)

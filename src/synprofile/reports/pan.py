@@ -27,6 +27,8 @@ def pan_xml(profile: Profile, pan18: bool = False) -> bytes:
     """PAN needs a value for every label, so one without evidence gets its best estimate."""
     attributes = {"id": profile.id, "type": "twitter", "lang": profile.lang}
     for label, estimate in profile.estimates.items():
+        if label in ("age", "age_group") and profile.lang in ("it", "nl") and not estimate.evidence:
+            continue  # PAN doesn't ask for these.
         classes = {str(name).lower() for name in estimate.probabilities or [estimate.best]}
         is_pan19 = label == "type" and classes <= {"bot", "human"}
         name = re.sub(r"\W", "_", label)
