@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from math import isnan
+from math import isfinite, isnan
 
-from synprofile.analysis.cohorts.cohort import CANT_TELL, MOST_LACK, Cohort, Group, Row
+from synprofile.analysis.cohorts.cohort import CANT_TELL, NO_BASIS, Cohort, Group, Row
 from synprofile.analysis.cohorts.labelling import Forecast
 from synprofile.profiling.rows import Record, rounded
 from synprofile.reports.tables import aligned, number, printable
@@ -18,7 +18,7 @@ def group_name(row: Row) -> str:
 
 
 def record(row: Row) -> Record:
-    figures = [None if isnan(value) else rounded(value) for value in row.interval]
+    figures = [rounded(value) if isfinite(value) else None for value in row.interval]
     return dict(
         zip(COLUMNS, [group_name(row), row.label, row.name, row.n, *figures, row.method], strict=True)
     )
@@ -48,7 +48,7 @@ def figure_cells(row: Row) -> tuple[str, str]:
 
     def shown(value: float) -> str:
         if row.name is not None:
-            return f"{value:z.0%}" if row.other is None else f"{100 * value:+z.0f}"
+            return f"{value:z.0%}" if row.other is None else f"{100 * value:+.0f}"
         text = f"{value:z.1f}" if row.interval.high - row.interval.low >= 1 else number(value, row.label)
         return text if row.other is None or text.startswith("-") else f"+{text}"
 
@@ -56,7 +56,7 @@ def figure_cells(row: Row) -> tuple[str, str]:
     points = " points" if row.name is not None and row.other is not None else ""
     return (
         CANT_TELL if isnan(estimate) else shown(estimate) + points,
-        "" if isnan(low) or row.cause == MOST_LACK else f"{shown(low)} to {shown(high)}",
+        "" if not isfinite(low) or row.cause == NO_BASIS else f"{shown(low)} to {shown(high)}",
     )
 
 
@@ -96,10 +96,10 @@ def summary(cohort: Cohort) -> Iterator[str]:
 def shown_rows(cohort: Cohort) -> tuple[list[Row], list[Row]]:
     """The estimates and differences for a reader.
 
-    A label that most authors lack in every group is left to the summary. Of two classes, the first gives
+    A label without usable estimates in any group is left to the summary. Of two classes, the first gives
     the differences.
     """
-    told = {row.label for row in cohort.estimates if row.cause != MOST_LACK}
+    told = {row.label for row in cohort.estimates if row.cause != NO_BASIS}
     classes = {
         label: list(dict.fromkeys(r.name for r in cohort.estimates if r.label == label)) for label in told
     }

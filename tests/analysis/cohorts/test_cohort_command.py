@@ -110,6 +110,14 @@ def test_a_sample_is_drawn_filled_in_and_used(run, table, saved, tmp_path):
     assert pooled.code == 1 and "give the same --by" in pooled.err
 
 
+def test_age_groups_come_from_labelled_ages_alone(root):
+    profiles = synprofile.profile(root / "data/sample/sample-en-1.xml").loc[[0] * 40].assign(id=range(40))
+    assert set(synprofile.cohort(profiles, labels="age_group").method) == {"can't tell"}
+    labelled = pd.DataFrame({"id": range(10), "age": [19, 22, 24, 25, 30, 34, 34, 35, 49, 70]})
+    found = synprofile.cohort(profiles, labelled=labelled, labels="age_group").set_index("class").estimate
+    assert found[["18-24", "25-34", "35-49", "50-xx"]].tolist() == pytest.approx([0.3, 0.4, 0.2, 0.1])
+
+
 def test_a_few_authors_do_not_stand_for_their_group(table, profiler):
     table.loc[50:, "score"] = None
     found = synprofile.cohort(table, model=profiler).set_index("label")

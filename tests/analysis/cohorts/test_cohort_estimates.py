@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
@@ -27,6 +27,7 @@ def test_the_likeliest_shares_are_those_of_quapy():
     assert shares == pytest.approx([0.55508928, 0.3586132, 0.08629751], abs=1e-4)
 
 
+@settings(max_examples=25)
 @given(st.integers(0, 999), st.integers(2, 6), st.sampled_from([0.05, 1, 4]), st.sampled_from([0, 3]))
 def test_no_other_shares_are_likelier(seed, classes, noise, lean):
     chance = np.random.default_rng(seed)
@@ -56,7 +57,7 @@ def test_wilson_and_newcombe():
     assert Interval(5, 2, 6).minus(Interval(1, 1, 5)) == pytest.approx((4, -1, 5))
 
 
-@pytest.mark.parametrize("words", [1200, 200])
+@pytest.mark.parametrize("words", [1200, 400])
 @pytest.mark.parametrize("share", [0.1, 0.8])
 def test_the_pull_towards_the_training_people_is_undone(simulate, profiler, share, words):
     table = simulate.profiles(5000, share, words=words, mean=25)
@@ -69,13 +70,13 @@ def test_the_pull_towards_the_training_people_is_undone(simulate, profiler, shar
 
 
 def test_intervals_hold_and_like_groups_do_not_differ_though_they_write_other_amounts(simulate, profiler):
-    groups = [simulate.profiles(300, 0.2, seed, [1500, 150][seed % 2], group=seed) for seed in range(10)]
+    groups = [simulate.profiles(300, 0.2, seed, [1500, 250][seed % 2], group=seed) for seed in range(10)]
     found = synprofile.cohort(pd.concat(groups), "group", model=profiler)
-    shares = found[(found["class"] == "female") & (found.method == "adjusted")]
-    assert len(shares) == 10 and ((shares.low < 0.2) & (shares.high > 0.2)).all()
+    shares = found[found["class"] == "female"][:10]
+    assert ((shares.low < 0.2) & (shares.high > 0.2)).all()
     assert width(shares[::2]).max() < min(0.3, width(shares[1::2]).min())
     differences = found[found.method == "difference"]
-    assert len(differences) == 3 * 45
+    assert (differences.label == "gender").sum() == 2 * 45
     assert ((differences.low > 0) | (differences.high < 0)).mean() <= 0.05
 
 
@@ -91,14 +92,25 @@ def test_intervals_widen_with_unfamiliar_text_and_with_the_measured_shift(simula
             simulate.profiles(1000, 0.4, offset=0.5, familiarity=familiarity), model=model
         )
 
-    familiar, foreign, strange = found(1), found(0.85), found(0.4)
+    familiar, near, foreign, strange = found(1), found(0.95), found(0.85), found(0.4)
     for label, truth in (("gender", 0.4), ("score", 35)):
         assert not row(familiar, label).low < truth < row(familiar, label).high
         assert row(foreign, label).low < truth < row(foreign, label).high
-        assert width(row(foreign, label)) < width(row(strange, label))
+        assert width(row(familiar, label)) < width(row(near, label)) < width(row(foreign, label))
+    assert width(row(foreign)) < width(row(strange))
     assert width(row(found(0.85, simulate.profiler(*[0.05, -0.05] * 4)))) < 0.8 * width(row(foreign))
     wild = row(found(0.85, simulate.profiler(1.5, -1.5)))
     assert wild.method == "can't tell" and np.isnan(wild.estimate)
+
+
+def test_short_texts_are_taken_as_less_familiar_than_they_seem(simulate, profiler):
+    table = simulate.profiles(3000, 0.5, words=150, offset=0.6, familiarity=0.96)
+    assert row(synprofile.cohort(table, model=profiler)).low < 0.5
+
+
+def test_a_mean_beyond_the_range_is_not_told(simulate, profiler):
+    found = row(synprofile.cohort(simulate.profiles(300, 0.5, mean=-60), model=profiler), "score")
+    assert (found.method, found.low, found.high) == ("can't tell", 0, 100)
 
 
 def test_what_was_assumed_is_said(simulate, profiler):

@@ -26,6 +26,8 @@ _MOST_POINTS = 512
 """A large group is drawn from through _POINTS evenly spaced authors a class, and at most this many."""
 _HALF_SIGNAL = 600
 """A text of n words has about n / (n + this) of the signal that a very long one has."""
+_LENGTH_DOUBT = 0.12
+"""What is added to the spread of offset and slope for each factor of e in that signal."""
 _TRUSTED_PEOPLE = 200
 """An offset that was measured on this many people is half believed."""
 
@@ -37,8 +39,8 @@ class Setting:
     predictor: Predictor
     shift: Shift
     check: Check | None
-    """That of the nearest training corpus."""
-    familiarity: float
+    """That of the largest training corpus with this kind of text."""
+    median_familiarity: float
     words: Floats
     """Each author's."""
 
@@ -50,6 +52,11 @@ class Setting:
         own, checked = (np.mean(n / (n + _HALF_SIGNAL)) for n in (self.words, self.check.words))
         return float(own / checked)
 
+    @property
+    def familiarity(self) -> float:
+        """What longer texts would have. Short ones seem more familiar, as chance hides their differences."""
+        return max(1 - (1 - self.median_familiarity) / min(self.signal, 1) ** 0.6, 0)
+
     def draw(self, columns: int) -> tuple[Floats, Floats, np.random.Generator]:
         """Offsets, factors on the slope, and a generator for what else is drawn."""
         error = self.predictor.quality.persons**-0.5
@@ -58,9 +65,12 @@ class Setting:
             and miscalibration(self.check, self.predictor)
             or Miscalibration(0, 0, error, 2 * error)
         )
-        # The further the texts' length is from the checked one, the less is known about the slope.
-        doubt = np.log(self.signal) * (0.3 if self.predictor.scale else 0.1)
-        known = known._replace(slope_error=float(np.hypot(known.slope_error, doubt)))
+        # The further the texts' length is from the checked one, the less is known about both.
+        doubt = _LENGTH_DOUBT * np.log(self.signal)
+        known = known._replace(
+            offset_error=np.hypot(known.offset_error, doubt),
+            slope_error=np.hypot(known.slope_error, doubt * (2 if self.predictor.scale else 1)),
+        )
         chance = np.random.default_rng(0)
         return *self.shift.draw(self.familiarity, known, (DRAWS, columns), chance), chance
 
@@ -74,7 +84,7 @@ def share_draws(likelihoods: Floats, setting: Setting) -> Floats:
     authors, classes = likelihoods.shape
     logs = np.log(likelihoods)
     logs -= logs.mean(axis=1, keepdims=True)
-    if setting.check and not setting.predictor.scale:
+    if setting.check:
         logs -= (1 - foreignness(setting.familiarity)) * _known_offset(setting.check, setting)
     # Calibrated log ratios with noise s have a mean square of s² + s⁴/4, whatever the shares are.
     square = 2 * np.mean(logs**2) * classes / (classes - 1)
@@ -152,6 +162,4 @@ def mean_draws(estimates: Floats, setting: Setting) -> Floats:
     # Short texts may drift from their own corpus's mean towards that of all the training people.
     variance += (max(1 - signal, 0) * (estimate - scale.mean) / 2) ** 2
     errors = noise * offsets[:, 0] + np.sqrt(variance) * chance.standard_normal(DRAWS)
-    draws = truth + (estimates.mean() - estimate - errors) / (slope * slopes)
-    low, high = predictor.label.low, predictor.label.high
-    return (draws if low is None else draws.clip(low, high))[:, None]
+    return (truth + (estimates.mean() - estimate - errors) / (slope * slopes))[:, None]

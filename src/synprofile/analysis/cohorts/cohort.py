@@ -11,18 +11,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
+from math import hypot, isnan
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from synprofile.analysis.cohorts.adjustment import DRAWS, Setting, mean_draws, share_draws
-from synprofile.analysis.cohorts.intervals import TAIL, Interval
+from synprofile.analysis.cohorts.intervals import TAIL, Interval, Z
 from synprofile.analysis.cohorts.labelling import filled, read_labelled
 from synprofile.analysis.cohorts.labels import LabelScores, chosen_labels, language_models
 from synprofile.analysis.cohorts.prediction_powered import MIN_LABELS, powered_mean, powered_shares
 from synprofile.analysis.cohorts.profiles import NO_GROUP, Profiles
-from synprofile.analysis.cohorts.shift import FAMILIAR, FOREIGN
+from synprofile.analysis.cohorts.shift import FOREIGN, foreignness
 from synprofile.corpus.labels.kinds import natural_order
 from synprofile.corpus.tables import listed
 from synprofile.learning.arrays import Floats, Index
@@ -33,14 +34,16 @@ ADJUSTED = "adjusted"
 POWERED = "prediction-powered"
 CANT_TELL = "can't tell"
 DIFFERENCE = "difference"
-MOST_LACK = "most authors have no estimate"
+NO_BASIS = "too few usable estimates"
 TOO_UNCERTAIN = "too uncertain without labels"
 
 WIDEST_SHARE = 0.8
-WIDEST_MEAN = 3.0
+WIDEST_MEAN = 2.0
 """A wider interval tells nothing. The second is in standard deviations of the training people."""
 LEAST_ESTIMATED = 0.5
 """If a smaller share of a group has estimates, they don't stand for it."""
+MISSING_SPREAD = 0.4
+"""Those without an estimate are taken to differ from the others by about this many standard deviations."""
 ALL_PAIRS = 10
 """With more groups than this, each is compared with the largest alone."""
 _NOT_RANDOM = 4.0
@@ -181,8 +184,15 @@ class Cohort:
     @cached_property
     def notes(self) -> list[str]:
         """What was assumed, and what the user should know."""
-        adjusted = {row.label for row in self.estimates if not row.labels and row.cause != MOST_LACK}
-        return [*self.remarks, *self._assumptions([label for label in self.labels if label.name in adjusted])]
+        adjusted = {row.label for row in self.estimates if not row.labels and row.cause != NO_BASIS}
+        derived = {label.name for label in self.labels if label.derived}
+        unlabelled = any(row.label in derived and row.n and not row.labels for row in self.estimates)
+        ages = ["The shares of age groups can only be told from a labelled sample."] * unlabelled
+        return [
+            *self.remarks,
+            *ages,
+            *self._assumptions([label for label in self.labels if label.name in adjusted]),
+        ]
 
     def _powered(
         self, label: LabelScores, classes: list[str], group: str, people: Index, sample: pd.Series
@@ -206,24 +216,17 @@ class Cohort:
         ]
 
     def _adjusted(self, label: LabelScores, group: str, people: Index) -> list[Row]:
-        count = int(label.estimated[people].sum())
-        too_few = count < max(LEAST_ESTIMATED * len(people), 1)
-        if too_few:
-            whole = (0.0, 1.0) if label.classes else (np.nan, np.nan)
-            intervals = [Interval(np.nan, *whole)] * (len(label.classes) or 1)
-        else:
-            draws = self._draws(label, people)
-            ends = np.quantile(draws, [TAIL, 1 - TAIL], axis=0).tolist()
-            intervals = list(map(Interval, draws.mean(axis=0).tolist(), *ends))
-        widest = WIDEST_SHARE if label.classes else WIDEST_MEAN * label.deviation
-        cause = MOST_LACK if too_few else TOO_UNCERTAIN
+        count, (least, most) = int(label.estimated[people].sum()), label.bounds
         names: Sequence[str | None] = label.classes or [None]
+        if label.derived or count < max(LEAST_ESTIMATED * len(people), 1):
+            unknown = Interval(np.nan, least, most)
+            return [Row(group, label.name, name, count, unknown, CANT_TELL, cause=NO_BASIS) for name in names]
+        draws, missing = self._draws(label, people), 1 - count / len(people)
+        intervals = [_summary(column, label, missing) for column in draws.T]
         return [
-            Row(group, label.name, name, count, interval, ADJUSTED)
-            if interval.high - interval.low <= widest
-            else Row(
-                group, label.name, name, count, interval._replace(estimate=np.nan), CANT_TELL, cause=cause
-            )
+            Row(group, label.name, name, count, interval, CANT_TELL, cause=TOO_UNCERTAIN)
+            if isnan(interval.estimate)
+            else Row(group, label.name, name, count, interval, ADJUSTED)
             for name, interval in zip(names, intervals, strict=True)
         ]
 
@@ -248,13 +251,15 @@ class Cohort:
     def _setting(self, label: LabelScores, lang: str, rows: Index, people: Index) -> Setting:
         """`rows` are those of `people` who have an estimate. The others still tell what the text is like."""
         predictor = label.predictors[lang]
-        counts = Counter(self._nearest[people])
-        nearest = max(sorted(counts), key=counts.__getitem__)
-        seen = {check.corpus: check for check in predictor.checks if not check.unseen}
-        check = seen.get(nearest) or seen.get("")
+        genres = label.genres[lang]
+        counts = Counter(genres.get(corpus, "") for corpus in self._nearest[people])
+        genre = max(sorted(counts), key=counts.__getitem__)
+        seen = [check for check in predictor.checks if not check.unseen]
+        alike = [check for check in seen if genres.get(check.corpus, "") == genre]
+        check = max(alike or seen, key=lambda one: one.people, default=None)
         familiarity = float(np.median(np.nan_to_num(self._familiarity[people], nan=FOREIGN)))
-        if seen and not check:  # The text may be familiar, but the label was never checked on it.
-            check, familiarity = max(seen.values(), key=lambda one: one.people), min(familiarity, FOREIGN)
+        if seen and not alike:  # The text may be familiar, but the label was never checked on its kind.
+            familiarity = min(familiarity, FOREIGN)
         return Setting(predictor, label.shift, check, familiarity, self._words[rows])
 
     def _assumptions(self, adjusted: list[LabelScores]) -> Iterator[str]:
@@ -263,17 +268,14 @@ class Cohort:
         if assumed := [label.name for label in adjusted if not label.shift.corpora]:
             yield (
                 f"The model was never scored on a held-out corpus for {listed(assumed)}. On unfamiliar "
-                "text it is assumed to shift about as far as the bundled models do."
+                "text it is assumed to shift a little further than the bundled models do."
             )
         if np.isnan(self._familiarity).all():
             yield "The profiles don't say how familiar their text is, so it is assumed to be a new corpus."
-        elif foreign := [
-            g.name
-            for g in self.groups
-            if (g.familiarity or 1) < (FAMILIAR + FOREIGN) / 2 and g.name != NO_GROUP
-        ]:
+        elif foreign := [one.name for one in self.groups if foreignness(one.familiarity or 1) > 0.5]:
+            whose = f" of {listed(foreign, 5)}" if self.profiles.by else ""
             yield (
-                f"The text of {listed(foreign, 5)} is unlike the training text, which widens the intervals. "
+                f"The text{whose} is unlike the training text, which widens the intervals. "
                 "Labels narrow them: see --sample."
             )
         if few := [label.name for label in adjusted if label.name in self.labelled]:
@@ -294,6 +296,19 @@ class Cohort:
     @cached_property
     def _nearest(self) -> np.ndarray:
         return self.profiles.text("nearest_corpus").to_numpy()
+
+
+def _summary(draws: Floats, label: LabelScores, missing: float) -> Interval:
+    """Without an estimate if it can't be told. `missing` is the share of the group that the draws lack."""
+    (least, most), (low, high) = label.bounds, np.quantile(draws, [TAIL, 1 - TAIL]).tolist()
+    middle, deviation = (low + high) / 2, 0.5 if label.classes else label.deviation
+    half = hypot(high - middle, Z * MISSING_SPREAD * deviation * missing)
+    # A mean's width is judged first, as cutting it to the range could make a wild one look precise.
+    if not label.classes and (2 * half > WIDEST_MEAN * deviation or not least <= middle <= most):
+        return Interval(np.nan, least, most)
+    low, high = max(middle - half, least), min(middle + half, most)
+    told = not label.classes or high - low <= WIDEST_SHARE
+    return Interval(float(draws.clip(least, most).mean()) if told else np.nan, low, high)
 
 
 def _seems_picked(values: Floats, rows: Index) -> bool:

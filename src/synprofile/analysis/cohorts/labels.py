@@ -33,6 +33,8 @@ class LabelScores:
     predictors: dict[str, Predictor]
     base_rates: dict[str, dict[str, float]]
     """Both are by language. Age groups that follow from an age in years have the age's predictor."""
+    genres: dict[str, dict[str, str]]
+    """By language, each training corpus's kind of text."""
 
     @classmethod
     def of(cls, name: str, profiles: Profiles, models: dict[str, LanguageModel]) -> "LabelScores":
@@ -44,6 +46,7 @@ class LabelScores:
                 groups = age_group(age.base_estimate, age)
                 if groups and isinstance(groups.base_rate, dict):
                     predictors[lang], rates[lang] = age, groups.base_rate
+        genres = {lang: {one.corpus: one.genre for one in model.references} for lang, model in models.items()}
         given = (profiles.text(name) != "").to_numpy()
         if not predictors or not profiles.langs[given].isin(predictors).all():
             raise InputError(profiles.source, f"the model has no label {name}; {_OTHER_MODEL}")
@@ -52,7 +55,7 @@ class LabelScores:
             values = profiles.numbers(name)[:, None]
             if np.isinf(values).any():
                 raise InputError(profiles.source, f"the column {name} holds an infinite number")
-            return cls(name, [], values, predictors, rates)
+            return cls(name, [], values, predictors, rates, genres)
         probabilities = np.column_stack([profiles.numbers(f"{name}_probability_{own}") for own in classes])
         known = np.nan_to_num(probabilities[given])
         if np.any(known < 0) or np.any(np.abs(known.sum(axis=1) - 1) > 0.02 + 0.005 * len(classes)):
@@ -61,7 +64,7 @@ class LabelScores:
         base = pd.DataFrame(rates, index=classes).T.reindex(profiles.langs).to_numpy(float)
         # A class that a language lacks, or whose probability was rounded to 0, is very unlikely.
         values = np.nan_to_num(probabilities / base.clip(1e-6)).clip(1e-4)
-        return cls(name, classes, np.where(given[:, None], values, np.nan), predictors, rates)
+        return cls(name, classes, np.where(given[:, None], values, np.nan), predictors, rates, genres)
 
     @cached_property
     def estimated(self) -> Mask:
@@ -73,8 +76,20 @@ class LabelScores:
 
     @property
     def derived(self) -> bool:
-        """Whether these are age groups that follow from an age in years."""
+        """Whether these are age groups that follow from an age in years.
+
+        Their probabilities take ages as normal, which is too rough to correct a group's shares by.
+        """
         return all(predictor.label.name != self.name for predictor in self.predictors.values())
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """Those of a share, or of a number's estimates."""
+        if self.classes:
+            return 0.0, 1.0
+        labels = [predictor.label for predictor in self.predictors.values()]
+        ends = [end for label in labels for end in (label.low, label.high) if end is not None]
+        return (min(ends), max(ends)) if ends else (-np.inf, np.inf)
 
     @property
     def deviation(self) -> float:

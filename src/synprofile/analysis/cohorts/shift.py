@@ -11,23 +11,29 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import stdtrit
 
+from synprofile.analysis.cohorts.intervals import TAIL, Z
 from synprofile.learning.arrays import Floats
 from synprofile.learning.checks import Check
 from synprofile.learning.predictor import Predictor
 
-FAMILIAR = 0.97
+FAMILIAR = 0.985
 """A group whose median familiarity is at least this counts as text of a training corpus..."""
 FOREIGN = 0.9
-"""...and from here down as a new corpus. Below that, the offset's spread keeps growing."""
-FAMILIAR_OFFSET = 0.08
+"""...and from here down as a new corpus."""
+FAMILIAR_OFFSET = 0.13
 FAMILIAR_SLOPE = 0.08
 """The standard deviations, the slope's in its logarithm, that are assumed even on familiar text."""
-ASSUMED_OFFSET = 0.5
+ASSUMED_OFFSET = 0.4
 ASSUMED_SLOPE = 0.35
-"""Those on a new corpus, for a model without held-out corpora. They are about the bundled models'."""
+"""Those on a new corpus, for a model without held-out corpora. The bundled models shift less."""
 _ASSUMED_CORPORA = 2
 """The assumption weighs as much as this many measurements."""
+_GROWING = 0.85
+"""Below this familiarity, the offset's spread grows in proportion to the distance from 1."""
+_FEW_PEOPLE = 1.7
+"""A factor on the offset's standard error: a kind of text learnt from few people also shifts more."""
 _LEAST_SLOPE = 0.2
 
 
@@ -53,12 +59,17 @@ class Shift:
 
     @classmethod
     def of(cls, predictors: Sequence[Predictor]) -> "Shift":
-        """From the predictors of one label in all of a model's languages."""
+        """From the predictors of one label in all of a model's languages.
+
+        A held-out corpus that was familiar all the same says nothing about foreign text.
+        """
         found = [
             (*measured, check.familiarity)
             for predictor in predictors
             for check in predictor.checks
-            if check.unseen and (measured := miscalibration(check, predictor))
+            if check.unseen
+            and foreignness(check.familiarity) > 0.5
+            and (measured := miscalibration(check, predictor))
         ]
         if not found:
             return cls()
@@ -69,7 +80,9 @@ class Shift:
         weights *= len(found) / weights.sum()
         slope = weights @ slopes / total
         spread = weights @ (slopes - slope) ** 2 + _ASSUMED_CORPORA * ASSUMED_SLOPE**2
-        return cls(len(found), float(np.sqrt(squares / total)), float(slope), float(np.sqrt(spread / total)))
+        # A spread from few corpora is itself uncertain, which Student's t allows for.
+        wider = float(stdtrit(total, 1 - TAIL)) / Z / total**0.5
+        return cls(len(found), wider * float(squares) ** 0.5, float(slope), wider * float(spread) ** 0.5)
 
     def draw(
         self, familiarity: float, known: Miscalibration, shape: tuple[int, int], chance: np.random.Generator
@@ -81,7 +94,9 @@ class Shift:
         """
         foreign, (half, columns) = foreignness(familiarity), (shape[0] // 2, shape[1])
         offset = np.sqrt(
-            FAMILIAR_OFFSET**2 + known.offset_error**2 + (foreign * self.offset * _growth(familiarity)) ** 2
+            FAMILIAR_OFFSET**2
+            + (_FEW_PEOPLE * known.offset_error) ** 2
+            + (foreign * self.offset * _growth(familiarity)) ** 2
         )
         slope = np.sqrt(FAMILIAR_SLOPE**2 + known.slope_error**2 + (foreign * self.slope_spread) ** 2)
         normal = chance.standard_normal((half, columns + 1))
@@ -95,7 +110,7 @@ def foreignness(familiarity: float) -> float:
 
 
 def _growth(familiarity: Floats | float) -> Floats:
-    return 1 + np.maximum(FOREIGN - familiarity, 0)
+    return np.maximum((1 - familiarity) / (1 - _GROWING), 1)
 
 
 def miscalibration(check: Check, predictor: Predictor) -> Miscalibration | None:
