@@ -80,7 +80,7 @@ class BaseLearnerTrainer:
             truth = problem.code.scores(problem.wanted[rows])
             agreements = np.array([_agreement(found[rows, splits], truth) for found in scores])
             if problem.regression and svm.ranks:
-                # A small C shrinks the scores, which stacking can't undo on few people, so it must win clearly.
+                # A small C shrinks the scores, which few people can't restore, so it must win clearly.
                 agreements -= np.less(svm.C, max(svm.C)) * 0.5 / np.sqrt(count)
             best = int(agreements.argmax())
             everywhere = np.zeros((len(self._rows), *scores[best].shape[1:]), np.float32)

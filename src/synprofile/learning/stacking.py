@@ -11,15 +11,13 @@ from synprofile.learning.base_learner import ScoredSvm
 from synprofile.learning.calibration import COVERAGE, Calibrator, HeldOut, calibrate, half_widths, softmax
 from synprofile.learning.checks import Check, class_checks, number_check
 from synprofile.learning.dataset import Dataset
-from synprofile.learning.evidence import LEAST_GAIN, MIN_PEOPLE, has_evidence, log_loss_gain, quality_of
+from synprofile.learning.evidence import MIN_PEOPLE, has_evidence, quality_of
 from synprofile.learning.familiarity import COMMON_WORDS, Reference, familiarities
+from synprofile.learning.genres import for_other_genres, with_genres
 from synprofile.learning.model import LanguageModel
-from synprofile.learning.predictor import OTHER_GENRES, Context, Genre, Predictor, Scale
+from synprofile.learning.predictor import Context, Predictor, Scale
 from synprofile.learning.recipe import GENRE_PEOPLE, PRIVATE_PEOPLE, Recipe
 from synprofile.learning.targets import Target, balanced_weights
-
-_LEAST_WIDTH = 0.5
-"""A genre's intervals are at least this share of the base rate's."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +82,7 @@ class Stacker:
         quality = quality_of(_values(stacked, numeric)[data.whole], whole, evidence, deviation)
         base = np.average(whole.truth, axis=0, weights=whole.weights)
 
-        rates, scale = {}, None
+        rates, scale, truth = {}, None, data.truth[:, 0]
         if numeric:
             if quality.score >= quality.baseline and style != "temperature":  # Then the mean is best.
                 knots = self._knots
@@ -92,7 +90,7 @@ class Stacker:
                     [],
                     Calibrator(knots, np.empty((len(knots), 0)), np.tile(base, (len(knots), 1))),
                 )
-            truth = data.truth[:, 0] + self._spread_within_groups(target, rows)
+            truth = truth + self._spread_within_groups(target, rows)
             widths = half_widths(stacked[:, 0] - truth, data, self._knots)
             base_width = float(np.quantile(np.abs(truth - base)[data.whole], COVERAGE, method="inverted_cdf"))
             mean = float(np.mean(dataset.values(target.label)[known & dataset.whole]))
@@ -116,7 +114,10 @@ class Stacker:
                         fit(data[own]),
                         _cross_fitted(fit, data[own], folds[own]),
                     )
-            predictor = self._with_genres(predictor, target, rows, data, stacked, calibrators)
+            context = replace(self.model.context(self.ratios[rows], data.lengths), genres=genres)
+            predictor = with_genres(
+                predictor, data, stacked, context, dataset.corpora[rows], truth, calibrators
+            )
 
         checks, unseen = [], []
         corpora = dataset.corpora[rows] if self.recipe.corpora else np.full(len(rows), "")
@@ -134,7 +135,7 @@ class Stacker:
             if c.quality.evidence and c.corpus in self.recipe.corpora
         }
         if predictor.genres and len(held) >= 2:
-            predictor = _for_other_genres(predictor)
+            predictor = for_other_genres(predictor)
         return replace(predictor, checks=sorted(checks + unseen, key=lambda check: check.corpus))
 
     @property
@@ -162,53 +163,6 @@ class Stacker:
     def _genres(self, rows: Index) -> np.ndarray:
         named = {name: corpus.genre for name, corpus in self.recipe.corpora.items()}
         return np.array([named.get(name, "") for name in self.dataset.corpora[rows].tolist()])
-
-    def _with_genres(
-        self,
-        predictor: Predictor,
-        target: Target,
-        rows: Index,
-        data: HeldOut,
-        stacked: Floats,
-        calibrators: dict[str, Calibrator],
-    ) -> Predictor:
-        """Each genre's evidence and slope, from the differences between people within its corpora."""
-        corpora, genres = self.dataset.corpora[rows], self._genres(rows)
-        context = replace(self.model.context(self.ratios[rows], data.lengths), genres=genres)
-        found = {}
-        for genre in np.unique(genres).tolist():
-            own = (genres == genre) & data.whole
-            centre = stacked[own].mean(axis=0) if predictor.scale else predictor.neutral
-            scores, part = context.certainty[own, None] * (stacked[own] - centre), data[own]
-            if predictor.scale:
-                scores, truth = (_centred_within(column, corpora[own]) for column in (scores, part.truth))
-                part = replace(part, truth=truth)
-            slope = _slope(scores, part, centre)
-            fitted = slope * scores if predictor.scale else softmax(slope * scores + centre)
-            found[genre] = Genre(
-                has_evidence(fitted, part),
-                slope,
-                centre,
-                gain=log_loss_gain(fitted, part),
-                calibrator=calibrators.get(genre),
-            )
-        predictor = replace(predictor, genres=found)
-        if predictor.scale:
-            truth = data.truth[:, 0] + self._spread_within_groups(target, rows)
-            errors = np.abs(predictor.values(stacked, context)[:, 0] - truth)
-            errors /= predictor.half_widths(predictor.scale, context).clip(1e-9)
-            for genre in found:
-                width = np.quantile(errors[(genres == genre) & data.whole], COVERAGE)
-                # A corpus of one age, such as students, has small errors that say nothing of other people's.
-                width = max(
-                    width,
-                    _LEAST_WIDTH
-                    * predictor.scale.base_half_width
-                    / max(predictor.scale.half_widths[-1], 1e-9),
-                )
-                found[genre] = replace(found[genre], width=float(width))
-        evidence = any(genre.evidence for genre in found.values())
-        return replace(predictor, genres=found, quality=replace(predictor.quality, evidence=evidence))
 
     def _check(
         self,
@@ -266,35 +220,6 @@ class Stacker:
         return [check]
 
 
-def _for_other_genres(predictor: Predictor) -> Predictor:
-    """A label that held in two genres while each was left out is also claimed for those that lack it.
-
-    It gets the least slope and the widest intervals of the genres that have it.
-    """
-    known = predictor.genres.values()
-    other = Genre(
-        True, min(1, *(g.slope for g in known)), predictor.neutral, max(1, *(g.width for g in known))
-    )
-    return replace(predictor, genres=predictor.genres | {OTHER_GENRES: other})
-
-
-def share_evidence(models: dict[str, LanguageModel]) -> None:
-    """Give a genre evidence in a language that has too few people to show it, if the other languages do.
-
-    Their log likelihood ratios add up. The language's own people must not speak against the label. The
-    others need twice the usual gain, as those in which the label failed outright have no gain to add.
-    """
-    predictors = [predictor for model in models.values() for predictor in model.predictors.values()]
-    for predictor in predictors:
-        alike = [other.genres for other in predictors if other.label.name == predictor.label.name]
-        for name, genre in predictor.genres.items():
-            if (
-                genre.gain > 0
-                and sum(own[name].gain for own in alike if name in own) - genre.gain > 2 * LEAST_GAIN
-            ):
-                predictor.genres[name] = replace(genre, evidence=True)
-
-
 def _cross_fitted(fit: Callable[[HeldOut], Calibrator], data: HeldOut, folds: Index) -> Floats:
     """Stacked scores from calibrators that are held out too, or a few people could fit one to noise."""
     parts = folds if len(np.unique(folds)) > 2 else np.unique(data.persons, return_inverse=True)[1] % 5
@@ -307,23 +232,3 @@ def _cross_fitted(fit: Callable[[HeldOut], Calibrator], data: HeldOut, folds: In
 
 def _values(stacked: Floats, numeric: bool) -> Floats:
     return stacked if numeric else softmax(stacked)
-
-
-def _centred_within(column: Floats, corpora: np.ndarray) -> Floats:
-    _, corpus, sizes = np.unique(corpora, return_inverse=True, return_counts=True)
-    return column - (np.bincount(corpus, column[:, 0]) / sizes)[corpus, None]
-
-
-def _slope(scores: Floats, data: HeldOut, centre: Floats) -> float:
-    """The most probable factor on the scores, under a normal prior around 1 with a deviation of 0.3."""
-    from scipy.optimize import minimize_scalar
-
-    def loss(slope: float) -> float:
-        if data.truth.shape[1] == 1:
-            errors = data.weights @ (slope * scores - data.truth)[:, 0] ** 2
-            fit = data.weights.sum() / 2 * np.log(errors + 1e-12)
-        else:
-            fit = -data.weights @ np.log((softmax(slope * scores + centre) * data.truth).sum(axis=1) + 1e-12)
-        return float(fit + ((slope - 1) / 0.3) ** 2 / 2)
-
-    return float(minimize_scalar(loss, bounds=(0, 2), method="bounded").x)

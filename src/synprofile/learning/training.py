@@ -5,7 +5,7 @@
    once on everyone, and once without each fold, which gives every row a held-out score (base_learner.py).
 3. For each language, the training corpora are described, to tell how familiar a text is (familiarity.py).
 4. For each label and language, the held-out scores are stacked and calibrated, and then judged for
-   evidence (stacking.py).
+   evidence (stacking.py), for each genre if the recipe names several (genres.py).
 """
 
 from collections import defaultdict
@@ -20,9 +20,10 @@ from synprofile.learning.arrays import Index, Mask
 from synprofile.learning.base_learner import BaseLearnerTrainer, ScoredSvm
 from synprofile.learning.dataset import Dataset
 from synprofile.learning.familiarity import COMMON_WORDS, familiarities, references_of
+from synprofile.learning.genres import share_evidence
 from synprofile.learning.model import LanguageModel
 from synprofile.learning.recipe import GENRE_PEOPLE, BaseLearner, Recipe
-from synprofile.learning.stacking import HeldOutEstimates, Stacker, share_evidence
+from synprofile.learning.stacking import HeldOutEstimates, Stacker
 from synprofile.learning.targets import Target
 from synprofile.parallel.workers import limited_threads, process_count
 from synprofile.progress import progress

@@ -16,7 +16,19 @@ from synprofile.corpus.tables import Row, no_column, read_table, table_of
 
 _ID = ("id", "author_id", "author", "user_id", "username", "user", "screen_name", "file", "filename")
 _PERSON = ("person", "person_id")
-_NOT_LABELS = ("", "unnamed_0", "lang", "note", "notes", "comment", "comments", *_PERSON, *_ID)
+_NOT_LABELS = (
+    "",
+    "unnamed_0",
+    "lang",
+    "note",
+    "notes",
+    "comment",
+    "comments",
+    "remark",
+    "remarks",
+    *_PERSON,
+    *_ID,
+)
 
 
 class TruthRow(NamedTuple):
