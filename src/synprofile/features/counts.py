@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, vstack
 from synprofile.features.keys import Counts, Keys, locate
 from synprofile.features.vocabulary import document_frequencies
 
-_BLOCK_VALUES = 2_000_000
+_BLOCK_VALUES, _ROWS_AT_ONCE = 2_000_000, 1000
 
 
 @dataclass(frozen=True)
@@ -86,18 +86,27 @@ class CountMatrix:
         """For each column, the number of chosen rows that have it."""
         total = np.zeros(len(self.keys), np.int64)
         for span, block in self.spans():
+            if not chosen[span].any():
+                continue
             columns = block.columns[np.repeat(chosen[span], np.diff(block.offsets))]
             total += np.bincount(columns, minlength=len(total))
         return total
 
     def users(self, chosen: NDArray[np.bool_], persons: NDArray[np.integer]) -> NDArray[np.int64]:
         """For each column, the number of people who have it in a chosen row."""
-        shared = chosen & (np.bincount(persons[chosen], minlength=persons.max() + 1)[persons] > 1)
-        total = self.frequencies(chosen & ~shared)
-        if shared.any():
-            rows = np.arange(shared.sum())
-            members = csr_array((np.ones(len(rows), np.float32), (persons[shared], rows)))
-            total += np.bincount((members @ self.select(shared).csr()).indices, minlength=len(total))
+        files = np.bincount(persons[chosen], minlength=persons.max() + 1)
+        total = self.frequencies(chosen & (files[persons] == 1))
+        for person in np.flatnonzero(files > _ROWS_AT_ONCE):
+            total += self.frequencies(chosen & (persons == person)) > 0
+        several = (files > 1) & (files <= _ROWS_AT_ONCE)
+        batch = np.where(several, np.cumsum(files * several) // _ROWS_AT_ONCE, -1)
+        for number in np.unique(batch[several]):
+            own = chosen & (batch[persons] == number)
+            person = np.unique(persons[own], return_inverse=True)[1].astype(np.int32)
+            members = csr_array(
+                (np.ones(len(person), np.float32), (person, np.arange(len(person), dtype=np.int32)))
+            )
+            total += np.bincount((members @ self.select(own).csr()).indices, minlength=len(total))
         return total
 
 

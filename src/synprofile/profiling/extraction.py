@@ -25,7 +25,7 @@ VOCABULARY_SAMPLE = 1500
 """This many examples of each kind show which n-grams are common enough to keep."""
 SPELLING_SAMPLE = 500
 """This many texts of each language are kept, to spell out the most telling features."""
-_BYTES_A_CHARACTER, _BYTES_A_PAIR = 25, 14
+_BYTES_A_CHARACTER, _BYTES_A_PAIR = 30, 14
 """What training takes for each character of text, and with a kernel matrix for each pair of examples."""
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import coo_array, csr_array, vstack
 from scipy.sparse.csgraph import connected_components
 
 from synprofile.corpus.author import Author
@@ -28,6 +28,8 @@ BY_WORDS = "they share far more words than strangers do, and no label conflicts"
 
 BLOCK = 1000
 """A larger corpus is compared in blocks of this many files, in which files that share rare words meet."""
+_RARE = 30
+"""A rare word or pair is in at most this many halves of files."""
 _COPY = 0.6
 """The cosine, above that of strangers, from which two files hold the same text."""
 _LEAD, _CLEAR_LEAD, _CLEAR_LIKENESS = 0.15, 0.3, 0.5
@@ -71,10 +73,11 @@ def find_people(files: Sequence[Example | Author], halves: CountMatrix | None = 
             if named[pool].all():
                 continue
             rows, counts = np.flatnonzero(pool), halves.select(np.repeat(pool, 2))
-            vectors = FittedFamily.fit(FAMILY, counts).transform(counts)
-            for block in _blocks(vectors):
+            fitted = FittedFamily.fit(FAMILY, counts)
+            for block in _blocks(fitted, counts):
                 own = rows[block]
-                found = _links(vectors[2 * block], vectors[2 * block + 1], codes[own], classes, named[own])
+                vectors = fitted.transform(counts.select(np.repeat(np.isin(np.arange(len(rows)), block), 2)))
+                found = _links(vectors[::2], vectors[1::2], codes[own], classes, named[own])
                 links += [(own[a], own[b], reason) for a, b, reason in found]
     numbers = _components(np.array([link[:2] for link in links], int).reshape(-1, 2).T, len(files))
     # A person gets the weakest of the reasons that joined their files.
@@ -188,13 +191,13 @@ def _average_linkage(likeness: Floats, allowed: Mask, threshold: float) -> Index
     return fcluster(linkage(squareform(distances, checks=False), "average"), 2 - threshold, "distance") - 1
 
 
-def _blocks(vectors: csr_array) -> list[Index]:
-    """The files in blocks, such that each is with the one that shares most of its rare words."""
-    count = vectors.shape[0] // 2
+def _blocks(fitted: FittedFamily, counts: CountMatrix) -> list[Index]:
+    """The files in ascending blocks, such that each is with the one that shares most of its rare words."""
+    count = len(counts) // 2
     if count <= BLOCK:
         return [np.arange(count)]
-    users = np.bincount(vectors.indices, minlength=vectors.shape[1])
-    rare = vectors[:, users <= 30]
+    parts = (fitted.transform(CountMatrix(counts.keys, [block])) for block in counts.blocks)
+    rare = vstack([part[:, fitted.statistics <= _RARE] for part in parts], "csr")
     rare = rare[::2] + rare[1::2]
     columns, nearest = rare.T.tocsr(), np.arange(count)
     for start in range(0, count, BLOCK):
@@ -208,7 +211,9 @@ def _blocks(vectors: csr_array) -> list[Index]:
     cuts = np.searchsorted(groups[order], groups[order][BLOCK::BLOCK])
     # A group that is larger than a block has to be cut.
     return [
-        part for run in np.split(order, cuts) for part in np.array_split(run, 1 + len(run) // (2 * BLOCK))
+        np.sort(part)
+        for run in np.split(order, cuts)
+        for part in np.array_split(run, 1 + len(run) // (2 * BLOCK))
     ]
 
 
