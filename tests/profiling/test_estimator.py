@@ -62,3 +62,15 @@ def test_the_dater(root):
         == dater.classes_[dater.predict_proba(texts).argmax(1)].tolist()
     )
     assert Dater(jobs=1).fit(texts, years).score(texts, years) > 0.8
+
+
+def test_a_data_frame_with_a_column_of_labels(data, root):
+    rows = [
+        (f"u{n}", post, gender) for n, (posts, gender) in enumerate(zip(*data, strict=True)) for post in posts
+    ]
+    posts = pd.DataFrame(rows, columns=["user", "text", "side"])
+    table = Profiler(jobs=1).fit(posts[["user", "text"]], posts.side).predict(posts).set_index("id")
+    assert table.side[["u0", "u1"]].tolist() == ["female", "male"]
+    documents = pd.DataFrame(read_dated(root / "data/documents/dated", root / "data/documents/labels.tsv"))
+    dated = Dater(jobs=1).fit(documents[["text"]], documents.year).predict(documents[["text"]])
+    assert dated.year.corr(documents.year) > 0.9

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from synprofile import Dater, Profiler, SynprofileError
+from synprofile.storage.format import FORMAT
 
 
 def rewritten(source, target, change):
@@ -24,9 +25,10 @@ def test_a_saved_model_gives_the_same_profiles(root, tmp_path):
         assert list(loaded.profiles(root / "data/sample")) == list(profiler.profiles(root / "data/sample"))
 
 
-def test_format_1_opens_and_answers_as_it_did(root):
-    """The files in format-1/ must never be rebuilt. Their recipes need no parser, which may change."""
-    folder = root / "tests/models/format-1"
+@pytest.mark.parametrize("format", range(1, FORMAT + 1))
+def test_each_format_opens_and_answers_as_it_did(root, format):
+    """These files must never be rebuilt. Their recipes need no parser, which may change."""
+    folder = root / f"tests/models/format-{format}"
     expected = json.loads((folder / "expected.json").read_text())
     for name in ("linear", "rbf"):
         (profile,) = Profiler.load(folder / f"{name}.model").profiles(expected["tweets"])

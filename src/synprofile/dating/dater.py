@@ -137,6 +137,11 @@ class Dater(TextEstimator):
 
     def _dated(self, documents: Any, labels: Any, options: ReadOptions = DEFAULTS) -> list[Document]:
         self._y = {}
+        if is_frame(documents) and np.ndim(labels) == 1 and len(labels) == len(documents):
+            column = (
+                "year" if np.asarray(labels).dtype.kind in "iufM" and self.target != "period" else "period"
+            )
+            documents, labels = documents.assign(**{column: np.asarray(labels)}), None
         if labels is None or isinstance(labels, str | PathLike) or is_frame(labels):
             if options.author_column != "none":
                 return read_dated(documents, labels, options)

@@ -6,6 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from synprofile.corpus.author import Author
 from synprofile.corpus.files import File, path_of
 from synprofile.corpus.frames import is_frame
@@ -104,6 +106,7 @@ class Profiler(TextEstimator):
             An item is a text or a list of texts.
         y : array of shape (authors,), DataFrame, or a truth table's path, optional
             For files and tables of posts it is a truth table, which names the authors in an `id` column.
+            For a DataFrame of posts it may also be a column with a label for each post.
         groups : array of shape (authors,), optional
             The person behind each item.
         """
@@ -156,6 +159,13 @@ class Profiler(TextEstimator):
         from synprofile.corpus.labels.kinds import wanted_labels
 
         self._y = {}
+        if is_frame(X) and np.ndim(y) == 1:  # A label for each post.
+            if len(y) != len(X):
+                raise SynprofileError(f"X has {len(X)} posts, and y has another number of rows")
+            name = str(getattr(y, "name", None) or "label")
+            return labelled_authors(
+                X.assign(**{name: np.asarray(y)}), options, wanted_labels(self.labels or name), None, ask
+            )
         if isinstance(y, str) and not Path(y).exists():
             raise SynprofileError(
                 f"{y}: no such truth table; a language is given as lang=..., and labels as labels=..."
