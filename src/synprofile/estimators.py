@@ -18,7 +18,7 @@ from synprofile.features.keys import Counts, locate
 from synprofile.features.passage import Passage
 from synprofile.features.selection import chi_square
 from synprofile.features.syntactic import MORPHOLOGICAL_TYPES, TYPES, Syntactic
-from synprofile.features.vocabulary import document_frequencies, stack
+from synprofile.features.vocabulary import common_keys, stack
 from synprofile.parallel import workers
 from synprofile.parsing import load_parser, parser_source, prepare
 from synprofile.text.normalise import clean, mask
@@ -77,7 +77,9 @@ class SyntacticVectorizer(TransformerMixin, BaseEstimator):
             raise ValueError(f"{error}; the types are {', '.join(TYPES + MORPHOLOGICAL_TYPES)}") from None
         passages, counts = self._count(X)
         least = self.min_df * len(counts) if isinstance(self.min_df, float | np.floating) else self.min_df
-        self.keys_, _ = document_frequencies([row.keys for row in counts], least)
+        self.keys_ = common_keys(
+            [row.keys for row in counts], [np.ones_like(row.counts) for row in counts], least
+        )
         if not len(self.keys_):
             raise ValueError(
                 "no n-gram is left; the texts are too short for `sizes`, or `min_df` is too high"

@@ -14,7 +14,7 @@ from synprofile.features.keys import Counts, locate
 from synprofile.features.measures import Statistics
 from synprofile.features.passage import Passage
 from synprofile.features.surface import Characters, Words
-from synprofile.features.vocabulary import document_frequencies
+from synprofile.features.vocabulary import common_keys
 from synprofile.features.weighting import FittedFamily
 from synprofile.learning.gram import add_gram, gram
 from synprofile.parsing import load_parser
@@ -80,7 +80,7 @@ def test_a_sample_settles_the_common_keys_and_loses_none_of_their_counts(monkeyp
     for number, row in enumerate(rows):
         collector.add(row)
         if number == 49:
-            collector.settle([np.arange(50)])
+            collector.settle([np.ones(50, bool)])
     counts = collector.finish()
     assert counts.keys.tolist() == list(range(8))
     assert np.array_equal(counts.csr().toarray(), collected(rows).csr(counts.keys).toarray())
@@ -128,9 +128,10 @@ def test_frequencies_are_the_same_in_parts(monkeypatch):
     monkeypatch.setattr("synprofile.features.vocabulary._KEYS_AT_ONCE", 7)
     chance = np.random.default_rng(0)
     pool = np.append(chance.integers(0, 2**64, 40, np.uint64), np.array([0, 2**64 - 1], np.uint64))
-    rows = [Counts.of([chance.choice(pool, 30)]).keys for _ in range(6)]
-    expected = sorted(item for item in Counter(np.concatenate(rows).tolist()).items() if item[1] >= 2)
-    assert list(zip(*(part.tolist() for part in document_frequencies(rows, 2)), strict=True)) == expected
+    drawn = [chance.choice(pool, 30) for _ in range(6)]
+    rows = [Counts.of([keys]) for keys in drawn]
+    expected = sorted(key for key, count in Counter(np.concatenate(drawn).tolist()).items() if count >= 5)
+    assert common_keys([row.keys for row in rows], [row.counts for row in rows], 5).tolist() == expected
 
 
 def test_statistics():

@@ -1,5 +1,6 @@
 """The raw features of many texts, packed into a few bytes for each value."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from synprofile.features.keys import Counts, Keys, locate
-from synprofile.features.vocabulary import document_frequencies
+from synprofile.features.vocabulary import common_keys
 
 _BLOCK_VALUES, _ROWS_AT_ONCE = 2_000_000, 1000
 
@@ -113,46 +114,63 @@ class CountMatrix:
 class CountCollector:
     """Gathers one family's rows as they are extracted, and ends as a `CountMatrix`.
 
-    Most n-grams are too rare to be used, and would fill the memory. So once a sample of the rows is in,
-    `settle` fixes the keys that can matter, and later rows keep only those.
+    Rows are packed into blocks, at first each with keys of its own. Most n-grams are too rare to be used, and
+    would fill the memory. So once a sample of the rows is in, `settle` fixes the keys that can matter, and
+    later blocks keep only those.
     """
 
     def __init__(self, min_count: int = 1, min_share: float = 0.0) -> None:
         self._min_count, self._min_share = min_count, min_share
         self._waiting: list[Counts] = []
         self._size = 0
-        self._matrix: CountMatrix | None = None
+        self._parts: list[CountMatrix] = []
+        self._keys: Keys | None = None
 
     def add(self, row: Counts) -> None:
         self._waiting.append(row)
         self._size += len(row.keys)
-        if self._matrix is not None and self._size >= _BLOCK_VALUES:
-            self._pack(self._matrix)
+        if self._size >= _BLOCK_VALUES or len(self._waiting) >= 10 * _ROWS_AT_ONCE:
+            self._pack()
 
-    def settle(self, groups: Sequence[NDArray[np.intp]]) -> None:
+    def settle(self, groups: Sequence[NDArray[np.bool_]]) -> None:
         """Keep the keys that have over half of `min_share` in some group of the rows so far.
 
         A share that the sample is too small to measure settles nothing.
         """
-        if self._matrix is None and self._min_share * max(map(len, groups)) >= 6:
-            keys = [self._keys(rows.tolist(), max(2, 0.6 * self._min_share * len(rows))) for rows in groups]
-            self._matrix = CountMatrix(np.unique(np.concatenate(keys)), [])
-            self._pack(self._matrix)
+        self._pack()
+        if self._keys is None and self._min_share * max(rows.sum() for rows in groups) >= 6:
+            keys = [self._common(rows, max(2, 0.6 * self._min_share * rows.sum())) for rows in groups]
+            self._restrict(Counts.of(keys).keys)
 
     def finish(self) -> CountMatrix:
-        if self._matrix is None:
-            self._matrix = CountMatrix(self._keys(range(len(self._waiting)), self._min_count), [])
-        self._pack(self._matrix)
-        return self._matrix
+        self._pack()
+        keys = self._keys
+        if keys is None:
+            keys = self._common(np.ones(sum(map(len, self._parts)), bool), self._min_count)
+            self._restrict(keys)
+        return CountMatrix(keys, [block for part in self._parts for block in part.blocks])
 
-    def _keys(self, rows: Iterable[int], least: float) -> Keys:
-        return document_frequencies([self._waiting[row].keys for row in rows], least)[0]
+    def _pack(self) -> None:
+        if self._waiting:
+            keys = Counts.of([row.keys for row in self._waiting]).keys if self._keys is None else self._keys
+            self._parts.append(CountMatrix(keys, [_block(self._waiting, keys)]))
+        self._waiting, self._size = [], 0
 
-    def _pack(self, matrix: CountMatrix) -> None:
-        self._waiting.reverse()
-        released = (self._waiting.pop() for _ in range(len(self._waiting)))
-        matrix.blocks.extend(CountMatrix.of(released, matrix.keys).blocks)
-        self._size = 0
+    def _common(self, rows: NDArray[np.bool_], least: float) -> Keys:
+        """The keys that are in at least this many of the chosen rows."""
+        ends = np.cumsum([len(part) for part in self._parts])
+        # A key that stands there `least` times has enough rows, so no part need repeat it more often.
+        frequencies = [
+            part.frequencies(rows[end - len(part) : end]).clip(max=math.ceil(least)).astype(np.uint16)
+            for part, end in zip(self._parts, ends, strict=True)
+        ]
+        return common_keys([part.keys for part in self._parts], frequencies, least)
+
+    def _restrict(self, keys: Keys) -> None:
+        """A part at a time, so that the counts are never in memory twice."""
+        self._keys = keys
+        for place, part in enumerate(self._parts):
+            self._parts[place] = CountMatrix(keys, [SparseRows.of(part.csr(keys))])
 
 
 def _batches(rows: Iterable[Counts]) -> Iterator[list[Counts]]:

@@ -11,18 +11,17 @@ from synprofile.features.keys import Counts, Keys
 _KEYS_AT_ONCE = 10_000_000
 
 
-def document_frequencies(rows: Sequence[Keys], least: float = 1) -> tuple[Keys, NDArray[np.int64]]:
-    """The keys that are in at least `least` of the ascending rows, and in how many."""
-    parts = 1 + sum(map(len, rows)) // _KEYS_AT_ONCE
+def common_keys(keys: Sequence[Keys], frequencies: Sequence[np.ndarray], least: float) -> Keys:
+    """The keys whose frequencies add up to `least`. Each array of keys ascends, and has its frequencies."""
+    parts = 1 + sum(map(len, keys)) // _KEYS_AT_ONCE
     edges = np.arange(1, parts, dtype=np.uint64) * np.uint64((2**64 - 1) // parts)
-    cuts = np.array([[0, *np.searchsorted(row, edges).tolist(), len(row)] for row in rows], np.int32)
-    keys, frequencies = [], []
+    cuts = [[0, *np.searchsorted(own, edges).tolist(), len(own)] for own in keys]
+    found = []
     for part in range(parts):
-        seen = Counts.of([row[cut[part] : cut[part + 1]] for row, cut in zip(rows, cuts, strict=True)])
-        enough = seen.counts >= least
-        keys.append(seen.keys[enough])
-        frequencies.append(seen.counts[enough].astype(np.int64))
-    return np.concatenate(keys), np.concatenate(frequencies)
+        spans = [slice(cut[part], cut[part + 1]) for cut in cuts]
+        seen = Counts.of([np.repeat(k[s], f[s]) for k, f, s in zip(keys, frequencies, spans, strict=True)])
+        found.append(seen.keys[seen.counts >= least])
+    return np.concatenate(found)
 
 
 def stack(rows: Iterable[tuple[NDArray[np.integer], NDArray[np.number]]], width: int) -> csr_array:

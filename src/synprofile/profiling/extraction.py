@@ -142,10 +142,10 @@ def _sample_first(items: Sequence[Item]) -> tuple[list[Item], int]:
 
 
 def _groups(examples: list[Example], owners: list[int]) -> list[np.ndarray]:
-    """The rows of the whole texts, by language and corpus."""
-    whole = np.flatnonzero(np.diff(owners, prepend=-1))
+    """Masks of the rows of the whole texts, by language and corpus."""
+    whole = np.diff(owners, prepend=-1) > 0
     names = np.array([f"{example.lang} {example.corpus}" for example in examples])
-    return [whole[names == name] for name in np.unique(names)]
+    return [whole & (names[owners] == name) for name in np.unique(names)]
 
 
 def _extract_batch(
