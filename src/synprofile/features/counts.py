@@ -97,8 +97,8 @@ class CountMatrix:
         """For each column, the number of people who have it in a chosen row."""
         files = np.bincount(persons[chosen], minlength=persons.max() + 1)
         total = self.frequencies(chosen & (files[persons] == 1))
-        for person in np.flatnonzero(files > _ROWS_AT_ONCE):
-            total += self.frequencies(chosen & (persons == person)) > 0
+        for prolific in np.flatnonzero(files > _ROWS_AT_ONCE):
+            total += self.frequencies(chosen & (persons == prolific)) > 0
         several = (files > 1) & (files <= _ROWS_AT_ONCE)
         batch = np.where(several, np.cumsum(files * several) // _ROWS_AT_ONCE, -1)
         for number in np.unique(batch[several]):
