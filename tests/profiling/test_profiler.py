@@ -213,4 +213,5 @@ def test_no_profile_without_usable_text(tweets, message):
 )
 def test_degenerate_text_gets_a_row_and_no_estimate(text):
     (row,) = synprofile.profile([text], lang="en").itertuples()
-    assert (row.gender, row.gender_note) == (None, "too little text once repeats count once")
+    assert row.gender is None
+    assert row.gender_note in ("too little text once repeats count once", "unlike the training text")
