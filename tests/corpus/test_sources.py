@@ -249,8 +249,8 @@ def test_an_author_of_200_000_tweets(write):
 
 def test_reading_pan_xml_imports_nothing_heavy(root):
     code = (
-        "import sys, pathlib, synprofile.corpus.labels.truth as truth;"
-        "truth.read_corpus([pathlib.Path(sys.argv[1])]);"
+        "import sys, pathlib, synprofile.corpus.sources as sources;"
+        "list(sources.read_authors([pathlib.Path(sys.argv[1])]));"
         "print(sorted({'pandas', 'numpy', 'python_calamine'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, root / "data/sample"], text=True) == "[]\n"
